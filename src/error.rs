@@ -1,0 +1,100 @@
+//! Everything that can go wrong, in words that name the cause and the place.
+
+use crate::text::{byte_size, excerpt, printable};
+
+/// The result of a fallible operation of this crate.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why something could not be done. No message holds a control character.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Pattern text is malformed at a known place.
+    #[error("line {line}, column {column}: {}", printable(cause))]
+    #[non_exhaustive]
+    Syntax {
+        /// The line, counted from 1.
+        line: usize,
+        /// The column, counted from 1.
+        column: usize,
+        /// What is wrong there.
+        cause: String,
+    },
+    /// A rule is malformed, or of a family that is not supported.
+    #[error("rule '{}': {}", excerpt(text), printable(cause))]
+    #[non_exhaustive]
+    Rule {
+        /// The rule as it was given.
+        text: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// The description of a world is malformed.
+    #[error("world '{}': {}", excerpt(text), printable(cause))]
+    #[non_exhaustive]
+    Topology {
+        /// The description as it was given.
+        text: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// No pattern goes by this name.
+    #[error("no pattern or file is called '{}'{}", printable(name), suggest(nearest))]
+    #[non_exhaustive]
+    UnknownPattern {
+        /// The name as it was given.
+        name: String,
+        /// The catalogue's most similar names.
+        nearest: Vec<String>,
+    },
+    /// The parts are each sound, but cannot be used together or in this way.
+    #[error("{}", printable(.0))]
+    #[non_exhaustive]
+    Unsuitable(String),
+    /// The work would pass one of the documented limits.
+    #[error(transparent)]
+    Limit(#[from] Limit),
+    /// Reading or writing failed.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// Another error, and the file it concerns.
+    #[error("{}: {error}", printable(name))]
+    #[non_exhaustive]
+    File {
+        /// The file's path, or `standard input`.
+        name: String,
+        /// What went wrong with it.
+        error: Box<Error>,
+    },
+}
+
+/// A bound on the size of the work.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Limit {
+    /// The memory budget, in bytes.
+    #[error("the memory limit of {} is too small (see --memory)", byte_size(*.0))]
+    Memory(u64),
+    /// No cell may lie further than 2^120 from the origin.
+    #[error("the pattern would pass the coordinate limit of 2^120")]
+    Coordinates,
+    /// No generation is later than 2^120.
+    #[error("that is past the generation limit of 2^120")]
+    Generations,
+    /// A limit on the size of a file, pattern or picture, in words.
+    #[error("{0}")]
+    Size(String),
+}
+
+impl Error {
+    pub(crate) fn in_file(self, name: impl std::fmt::Display) -> Self {
+        Self::File { name: name.to_string(), error: Box::new(self) }
+    }
+}
+
+fn suggest(nearest: &[String]) -> String {
+    match nearest {
+        [] => String::new(),
+        names => format!("; did you mean {}?", names.join(" or ")),
+    }
+}

@@ -1,0 +1,187 @@
+//! Points and rectangles of cells.
+
+use std::ops::{Add, Neg, Sub};
+
+/// No cell lies further from the origin than this, which leaves `i128` room for any sum we take.
+pub const COORDINATE_LIMIT: i128 = 1 << 120;
+
+/// The position of a cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Point {
+    /// Grows rightwards.
+    pub x: i128,
+    /// Grows downwards.
+    pub y: i128,
+}
+
+impl Point {
+    pub(crate) const ORIGIN: Self = Self::new(0, 0);
+
+    /// The cell in column `x` and row `y`.
+    pub const fn new(x: i128, y: i128) -> Self {
+        Self { x, y }
+    }
+
+    pub(crate) fn is_within_limit(self) -> bool {
+        Rect::EVERYWHERE.contains(self)
+    }
+
+    /// The cells of a line from here to `end`, each touching the next.
+    pub(crate) fn line_to(self, end: Self) -> impl Iterator<Item = Self> {
+        let span = end - self;
+        let steps = span.x.abs().max(span.y.abs());
+        let along = move |length: i128, step: i128| {
+            (2 * length * step + steps).div_euclid(2 * steps.max(1))
+        };
+        (0..=steps).map(move |step| self + Self::new(along(span.x, step), along(span.y, step)))
+    }
+}
+
+impl From<(i128, i128)> for Point {
+    fn from((x, y): (i128, i128)) -> Self {
+        Self { x, y }
+    }
+}
+
+impl Add for Point {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl Neg for Point {
+    type Output = Self;
+    fn neg(self) -> Self {
+        Self::new(-self.x, -self.y)
+    }
+}
+
+/// A rectangle of cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rect {
+    /// The leftmost column.
+    pub x: i128,
+    /// The top row.
+    pub y: i128,
+    /// The number of columns.
+    pub width: i128,
+    /// The number of rows.
+    pub height: i128,
+}
+
+impl Rect {
+    /// Every cell within the coordinate limit.
+    pub(crate) const EVERYWHERE: Self =
+        Self::square(Point::new(-COORDINATE_LIMIT, -COORDINATE_LIMIT), 2 * COORDINATE_LIMIT + 1);
+
+    /// The rectangle whose top-left cell is `x`, `y`.
+    pub const fn new(x: i128, y: i128, width: i128, height: i128) -> Self {
+        Self { x, y, width, height }
+    }
+
+    pub(crate) const fn square(corner: Point, side: i128) -> Self {
+        Self::new(corner.x, corner.y, side, side)
+    }
+
+    /// The smallest rectangle that holds both cells.
+    pub(crate) fn spanning(a: Point, b: Point) -> Self {
+        Self::square(a, 1).union(Self::square(b, 1))
+    }
+
+    pub(crate) fn corner(self) -> Point {
+        Point::new(self.x, self.y)
+    }
+
+    pub(crate) fn centre(self) -> Point {
+        Point::new(self.x + self.width / 2, self.y + self.height / 2)
+    }
+
+    /// The first column past the right edge.
+    pub(crate) fn right(self) -> i128 {
+        self.x + self.width
+    }
+
+    /// The first row past the bottom edge.
+    pub(crate) fn bottom(self) -> i128 {
+        self.y + self.height
+    }
+
+    pub(crate) fn last_cell(self) -> Point {
+        Point::new(self.right() - 1, self.bottom() - 1)
+    }
+
+    /// The number of cells, or `i128::MAX` if there are more.
+    pub(crate) fn area(self) -> i128 {
+        self.width.saturating_mul(self.height)
+    }
+
+    pub(crate) fn contains(self, point: Point) -> bool {
+        (self.x..self.right()).contains(&point.x) && (self.y..self.bottom()).contains(&point.y)
+    }
+
+    pub(crate) fn encloses(self, other: Self) -> bool {
+        self.contains(other.corner()) && self.contains(other.last_cell())
+    }
+
+    pub(crate) fn translated(self, by: Point) -> Self {
+        Self::new(self.x + by.x, self.y + by.y, self.width, self.height)
+    }
+
+    pub(crate) fn grown(self, margin: i128) -> Self {
+        Self::new(
+            self.x - margin,
+            self.y - margin,
+            self.width + 2 * margin,
+            self.height + 2 * margin,
+        )
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        Self::new(x, y, self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y)
+    }
+
+    pub(crate) fn intersection(self, other: Self) -> Option<Self> {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let width = self.right().min(other.right()) - x;
+        let height = self.bottom().min(other.bottom()) - y;
+        (width > 0 && height > 0).then_some(Self::new(x, y, width, height))
+    }
+
+    /// The cell of this rectangle that is nearest to `point`.
+    pub(crate) fn clamp(self, point: Point) -> Point {
+        let last = self.last_cell();
+        Point::new(point.x.clamp(self.x, last.x), point.y.clamp(self.y, last.y))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rectangles_that_only_touch_do_not_intersect() {
+        let square = Rect::new(0, 0, 4, 4);
+        assert_eq!(square.intersection(Rect::new(4, 0, 4, 4)), None);
+        assert_eq!(square.intersection(Rect::new(3, -1, 4, 4)), Some(Rect::new(3, 0, 1, 3)));
+    }
+
+    #[test]
+    fn a_line_has_no_gaps() {
+        for end in [(0, 0), (7, 2), (-3, 11), (-9, -9)].map(Point::from) {
+            let line: Vec<Point> = Point::ORIGIN.line_to(end).collect();
+            assert_eq!((line[0], line[line.len() - 1]), (Point::ORIGIN, end));
+            assert!(
+                line.windows(2).all(|pair| Rect::square(pair[0], 1).grown(1).contains(pair[1]))
+            );
+        }
+    }
+}

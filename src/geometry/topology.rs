@@ -1,0 +1,188 @@
+//! The shape of a world: its size, and how its edges are joined.
+
+use super::{COORDINATE_LIMIT, Point, Rect};
+use crate::error::Error;
+
+/// Golly's limit, so that every world of ours opens there.
+const LONGEST_SIDE: u32 = 2_000_000_000;
+
+/// The shape of a world. Cell 0,0 is the top-left cell of a bounded one.
+///
+/// It parses from `plane`, `torus:80x46`, `box:80x46`, `klein:80x46`, `cross:80x46`, `sphere:50`
+/// and Golly's notation, such as `T80+1,46`.
+///
+/// ```
+/// use life_tui::Topology;
+///
+/// let torus: Topology = "T80,46".parse()?;
+/// assert_eq!(torus.to_string(), "torus:80x46");
+/// # Ok::<(), life_tui::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Topology {
+    /// Zero where the world is unbounded.
+    pub(super) width: u32,
+    pub(super) height: u32,
+    pub(super) edges: Edges,
+}
+
+/// What lies beyond the edges.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Edges {
+    #[default]
+    Dead,
+    /// Crossing the bottom adds `shift_x` to x; crossing the right adds `shift_y` to y.
+    Torus {
+        shift_x: i32,
+        shift_y: i32,
+    },
+    /// Crossing one pair of edges reverses the `mirrored` coordinate.
+    Klein {
+        mirrored: Axis,
+        shifted: bool,
+    },
+    CrossSurface,
+    Sphere,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Axis {
+    X,
+    Y,
+}
+
+impl Edges {
+    pub const TORUS: Self = Self::Torus { shift_x: 0, shift_y: 0 };
+    /// The bottle that Golly means when no side is starred.
+    const KLEIN: Self = Self::Klein { mirrored: Axis::Y, shifted: false };
+    pub(super) const NAMED: [(&str, Self); 5] = [
+        ("torus", Self::TORUS),
+        ("box", Self::Dead),
+        ("klein", Self::KLEIN),
+        ("cross", Self::CrossSurface),
+        ("sphere", Self::Sphere),
+    ];
+
+    pub fn named(name: &str) -> Option<Self> {
+        let mut named = Self::NAMED.into_iter();
+        named.find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, edges)| edges)
+    }
+}
+
+impl Topology {
+    /// The unbounded plane.
+    pub const PLANE: Self = Self { width: 0, height: 0, edges: Edges::Dead };
+
+    pub(crate) fn new(edges: Edges, width: u32, height: u32) -> Result<Self, String> {
+        let finite = width > 0 && height > 0;
+        if width.max(height) > LONGEST_SIDE {
+            return Err("a side may be at most 2,000,000,000 cells".into());
+        }
+        match edges {
+            Edges::Dead | Edges::TORUS if width == 0 && height == 0 => Ok(Self::PLANE),
+            Edges::Dead | Edges::TORUS => Ok(Self { width, height, edges }),
+            _ if !finite => {
+                Err("only a box or an unshifted torus can have an unbounded side".into())
+            }
+            Edges::Torus { shift_x, shift_y } if shift_x != 0 && shift_y != 0 => {
+                Err("only one pair of edges can be shifted".into())
+            }
+            Edges::Sphere if width != height => Err("a sphere must be square".into()),
+            _ => Ok(Self { width, height, edges }),
+        }
+    }
+
+    /// Edges like these round a world of another size. A sphere takes the longer side.
+    pub(crate) fn sized(edges: Edges, width: i128, height: i128) -> Result<Self, Error> {
+        let side = |length: i128| u32::try_from(length.max(1)).unwrap_or(u32::MAX);
+        let (width, height) = match edges {
+            Edges::Sphere => (width.max(height), width.max(height)),
+            _ => (width, height),
+        };
+        Self::new(edges, side(width), side(height))
+            .map_err(|cause| Error::Topology { text: format!("{width}x{height}"), cause })
+    }
+
+    pub(crate) fn edges(self) -> Edges {
+        self.edges
+    }
+
+    pub(crate) fn length(self, axis: Axis) -> Option<u32> {
+        Some(if axis == Axis::X { self.width } else { self.height }).filter(|&length| length > 0)
+    }
+
+    /// Whether it is bounded in both directions.
+    pub(crate) fn is_finite(self) -> bool {
+        self.width > 0 && self.height > 0
+    }
+
+    /// All of its cells, as far as the coordinate limit.
+    pub(crate) fn region(self) -> Rect {
+        let span = |length: u32| match length {
+            0 => (-COORDINATE_LIMIT, 2 * COORDINATE_LIMIT + 1),
+            _ => (0, length.into()),
+        };
+        let ((x, width), (y, height)) = (span(self.width), span(self.height));
+        Rect::new(x, y, width, height)
+    }
+
+    /// The cell that files call 0,0.
+    pub(crate) fn centre(self) -> Point {
+        Point::new((self.width / 2).into(), (self.height / 2).into())
+    }
+
+    /// The cell of the world that `point` stands for, or `None` beyond a dead edge.
+    pub(crate) fn resolve(self, point: Point) -> Option<Point> {
+        let region = self.region();
+        if region.contains(point) {
+            return Some(point);
+        }
+        let (width, height) = (i128::from(self.width), i128::from(self.height));
+        let Point { x, y } = point;
+        let laps = |at: i128, length: i128| at.checked_div_euclid(length).unwrap_or(0);
+        let (laps_x, laps_y) = (laps(x, width), laps(y, height));
+        let mirror = |at: i128, laps: i128, shifted: bool| match laps % 2 {
+            0 => at,
+            _ => -1 - at - i128::from(shifted),
+        };
+        let (x, y) = match self.edges {
+            Edges::Dead => return None,
+            Edges::Torus { shift_x, shift_y } => {
+                let shift =
+                    |laps: i128, by: i32, length: i128| laps % length.max(1) * i128::from(by);
+                (x + shift(laps_y, shift_x, width), y + shift(laps_x, shift_y, height))
+            }
+            Edges::Klein { mirrored: Axis::X, shifted } => (mirror(x, laps_y, shifted), y),
+            Edges::Klein { mirrored: Axis::Y, shifted } => (x, mirror(y, laps_x, shifted)),
+            Edges::CrossSurface => (mirror(x, laps_y, false), mirror(y, laps_x, false)),
+            Edges::Sphere => return Some(region.clamp(Point::new(y, x))),
+        };
+        let wrap = |at: i128, length: i128| at.checked_rem_euclid(length).unwrap_or(at);
+        Some(Point::new(wrap(x, width), wrap(y, height)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn beyond(world: &str, x: i128, y: i128) -> Option<(i128, i128)> {
+        let topology: Topology = world.parse().unwrap();
+        topology.resolve(Point::new(x, y)).map(|cell| (cell.x, cell.y))
+    }
+
+    #[test]
+    fn edges_join_as_in_golly() {
+        assert_eq!(beyond("P4,3", -1, 0), None);
+        assert_eq!(beyond("T4,3", -1, -1), Some((3, 2)));
+        assert_eq!(beyond("T0,3", -9, 3), Some((-9, 0)));
+        assert_eq!(beyond("T4+1,3", 0, 3), Some((1, 0)));
+        assert_eq!(beyond("T4,3+1", -1, 0), Some((3, 2)));
+        assert_eq!(beyond("K4*,3", 0, -1), Some((3, 2)));
+        assert_eq!(beyond("K4*+1,3", 0, -1), Some((2, 2)));
+        assert_eq!(beyond("K4,3", 4, 0), Some((0, 2)));
+        assert_eq!(beyond("C4,3", -1, -1), Some((0, 0)));
+        assert_eq!(beyond("S4", 2, -1), Some((0, 2)));
+        assert_eq!(beyond("S4", 4, 1), Some((1, 3)));
+    }
+}

@@ -1,0 +1,128 @@
+//! Patterns: immutable sets of cells that are cheap to copy, however many cells they hold.
+//!
+//! A pattern is a quadtree whose leaves are 64×64 bitmaps. Subtrees are shared, within a pattern
+//! and between patterns, so a few kilobytes can stand for 10^20 cells and an edit costs only the
+//! path to the changed leaf. Operations that visit a whole tree remember their answer for each
+//! shared node, so that they cost what the tree takes to store, not what it stands for.
+
+mod block;
+mod builder;
+mod combine;
+mod node;
+mod reshape;
+mod runs;
+mod soup;
+
+use num_bigint::BigUint;
+
+pub use block::{AGE_PLANES, Bitmap, Block, Cell, OLDEST_AGE, decay_planes, transpose};
+pub use builder::{Builder, MOST_BLOCKS};
+pub use node::{Content, Node, NodeKey, Tree};
+pub use runs::Run;
+pub use soup::Soup;
+
+use crate::geometry::{Point, Rect};
+
+/// A set of cells, each with its position and state.
+#[derive(Clone, Default)]
+pub struct Pattern {
+    /// Where the root's top-left cell lies. Moving a pattern changes only this.
+    corner: Point,
+    root: Tree,
+}
+
+impl Pattern {
+    pub fn from_tree(mut corner: Point, mut root: Tree) -> Self {
+        while let Some((offset, child)) = root.as_ref().and_then(|node| node.only_child()) {
+            (corner, root) = (corner + offset, child);
+        }
+        Self { corner, root }
+    }
+
+    /// Live cells at these points.
+    pub fn from_points(points: impl IntoIterator<Item = Point>) -> Self {
+        let mut builder = Builder::default();
+        points.into_iter().for_each(|point| builder.set(point, Cell::NEWBORN));
+        builder.build()
+    }
+
+    /// The root and the position of its top-left cell.
+    pub fn tree(&self) -> (Point, &Tree) {
+        (self.corner, &self.root)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.root.is_none()
+    }
+
+    pub fn bounds(&self) -> Option<Rect> {
+        self.root.as_ref().map(|root| root.bounds.translated(self.corner))
+    }
+
+    pub fn population(&self) -> BigUint {
+        self.root.as_ref().map(node::exact_population).unwrap_or_default()
+    }
+
+    /// The population, or `u128::MAX` if it is larger.
+    pub fn rough_population(&self) -> u128 {
+        self.root.as_ref().map_or(0, |root| root.population)
+    }
+
+    /// How many 64×64 blocks it would fill if nothing were shared.
+    pub fn block_count(&self) -> u64 {
+        self.root.as_ref().map_or(0, |root| root.blocks)
+    }
+
+    /// The memory it takes, in bytes.
+    pub fn footprint(&self) -> u64 {
+        self.root.as_ref().map_or(0, node::footprint)
+    }
+
+    pub fn translated(&self, by: Point) -> Self {
+        Self { corner: self.corner + by, root: self.root.clone() }
+    }
+
+    /// The same cells with the top-left corner of their bounds at `corner`.
+    pub fn moved_to(&self, corner: Point) -> Self {
+        self.translated(self.bounds().map_or(Point::ORIGIN, |bounds| corner - bounds.corner()))
+    }
+
+    pub fn centred_on(&self, centre: Point) -> Self {
+        self.translated(self.bounds().map_or(Point::ORIGIN, |bounds| centre - bounds.centre()))
+    }
+
+    pub fn cell(&self, point: Point) -> Cell {
+        let mut cell = Cell::DEAD;
+        self.for_each_block(Rect::square(point, 1), &mut |corner, block| {
+            let offset = point - corner;
+            cell = block.cell(offset.x as usize, offset.y as usize);
+        });
+        cell
+    }
+
+    /// Visits the blocks that have cells in or near `region`, each with its top-left corner.
+    pub fn for_each_block<'a>(&'a self, region: Rect, visit: &mut dyn FnMut(Point, &'a Block)) {
+        self.descend(region, &mut |corner, node| {
+            if let Content::Leaf(block) = &node.content {
+                visit(corner, block);
+            }
+            true
+        });
+    }
+
+    /// Walks down through the nodes that reach into `region`, for as long as `enter` says so.
+    pub fn descend<'a>(&'a self, region: Rect, enter: &mut dyn FnMut(Point, &'a Node) -> bool) {
+        if let Some(root) = &self.root {
+            root.descend(self.corner, region, enter);
+        }
+    }
+}
+
+impl std::fmt::Debug for Pattern {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} cells in {:?}", self.population(), self.bounds())
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,95 @@
+//! Every operation is held to the same operation on a plain map of cells.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::geometry::Transform;
+use crate::testing::{CellMap, any_cells, cells_of, pattern_of, seeded};
+
+/// The pattern of these cells, with its tree out of line with the origin.
+fn misaligned(cells: &CellMap, by: (i128, i128)) -> Pattern {
+    let moved = cells.iter().map(|(&(x, y), &state)| ((x - by.0, y - by.1), state)).collect();
+    pattern_of(&moved).translated(by.into())
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn set_operations(a in any_cells(256), b in any_cells(256), by in (-300i128..300, -300i128..300)) {
+        let (first, second) = (pattern_of(&a), misaligned(&b, by));
+        let mut union = a.clone();
+        union.extend(&b);
+        prop_assert_eq!(cells_of(&first.union(&second)), union);
+        let mut difference = a.clone();
+        difference.retain(|at, _| !b.contains_key(at));
+        prop_assert_eq!(first.overlaps(&second), difference != a);
+        prop_assert_eq!(cells_of(&first.difference(&second)), difference);
+        prop_assert_eq!(first == second, a == b);
+        prop_assert!(first == misaligned(&a, by));
+    }
+
+    #[test]
+    fn cutting(cells in any_cells(4), x in -90i128..20, y in -90i128..20, side in 1i128..200) {
+        let region = Rect::new(x, y, side, side / 2 + 1);
+        let (inside, outside): (CellMap, CellMap) = cells.iter().partition(|&(&at, _)| region.contains(at.into()));
+        prop_assert_eq!(cells_of(&pattern_of(&cells).inside(region)), inside);
+        prop_assert_eq!(cells_of(&pattern_of(&cells).outside(region)), outside);
+    }
+
+    #[test]
+    fn turning(cells in any_cells(4)) {
+        for transform in Transform::all() {
+            let turned = cells.iter().map(|(&at, &state)| (transform.apply(at.into()), state));
+            let expected: CellMap = turned.map(|(at, state)| ((at.x, at.y), state)).collect();
+            prop_assert_eq!(cells_of(&misaligned(&cells, (5, -9)).transformed(transform)), expected);
+        }
+    }
+}
+
+#[test]
+fn a_shared_tree_is_counted_and_combined_without_expanding_it() {
+    let mut tree = Pattern::from_points([Point::ORIGIN]).root;
+    for _ in 0..100 {
+        tree = Node::branch([tree.clone(), tree.clone(), tree.clone(), tree]);
+    }
+    let vast = Pattern::from_tree(Point::ORIGIN, tree);
+    assert_eq!(vast.population(), BigUint::from(1u8) << 200);
+    assert_eq!(
+        vast.union(&vast.translated(Point::new(3, 5))).population(),
+        BigUint::from(1u8) << 201
+    );
+    assert_eq!(
+        vast.inside(Rect::new(1, 0, 1 << 110, 1)).population(),
+        (BigUint::from(1u8) << 100) - 1u8
+    );
+}
+
+#[test]
+fn ages_are_no_part_of_identity() {
+    let mut aged = Builder::default();
+    aged.set(Point::ORIGIN, Cell { state: 1, age: 7 });
+    let aged = aged.build();
+    assert_eq!(aged, Pattern::from_points([Point::ORIGIN]));
+    assert_eq!(aged.without_ages().cell(Point::ORIGIN), Cell::NEWBORN);
+}
+
+#[test]
+fn a_soup_has_its_density_and_stays_in_its_region() {
+    let region = Rect::new(-7, 3, 300, 200);
+    for density in [0.1, 0.375, 1.0] {
+        let soup = Soup { density, seed: 1 }.fill(region).unwrap();
+        assert_eq!(soup.bounds(), Some(region));
+        assert!((soup.rough_population() as f64 / 60_000.0 - density).abs() < 0.01);
+    }
+}
+
+#[test]
+fn a_half_full_soup_is_the_chacha_stream_itself() {
+    use rand::{Rng, SeedableRng};
+    let soup = Soup { density: 0.5, seed: 7 }.fill(Rect::new(0, 0, 64, 1)).unwrap();
+    assert_eq!(
+        Node::block(&soup.root).plane(0)[0],
+        rand_chacha::ChaCha8Rng::seed_from_u64(7).next_u64()
+    );
+}

@@ -1,0 +1,52 @@
+//! Hensel's letters, which tell apart the arrangements of a given number of neighbours.
+
+use std::sync::LazyLock;
+
+/// The bit of each neighbour, clockwise from north.
+const CLOCKWISE: [u16; 8] = [128, 64, 8, 1, 2, 4, 32, 256];
+
+/// One arrangement for each letter, for one to four neighbours, as positions in [`CLOCKWISE`].
+const EXAMPLES: [&str; 4] = [
+    "c1 e0",
+    "c13 e02 k03 a01 i04 n15",
+    "c135 e024 k025 a012 i017 n013 y035 q015 j016 r014",
+    "c1357 e0246 k0136 a0123 i0134 n0137 y0135 q0125 j0146 r0124 t0147 w0156 z0145",
+];
+
+/// Stands for the only arrangement of none or of all eight.
+pub const NO_LETTER: char = '.';
+
+/// The letter of each ring of neighbours, where bit n is position n of [`CLOCKWISE`].
+static LETTERS: LazyLock<[char; 256]> = LazyLock::new(|| {
+    let mut letters = [NO_LETTER; 256];
+    for example in EXAMPLES.iter().flat_map(|row| row.split(' ')) {
+        let (letter, positions) = (char::from(example.as_bytes()[0]), &example[1..]);
+        let ring = positions.bytes().fold(0u8, |ring, digit| ring | 1 << (digit - b'0'));
+        for image in [ring, ring.reverse_bits().rotate_left(1)] {
+            for turned in [0, 2, 4, 6].map(|turn| image.rotate_left(turn)) {
+                letters[usize::from(turned)] = letter;
+                if positions.len() < 4 {
+                    letters[usize::from(!turned)] = letter;
+                }
+            }
+        }
+    }
+    letters
+});
+
+/// The letter of a neighbourhood, whatever its centre holds.
+pub fn letter(cells: u16) -> char {
+    let ring =
+        CLOCKWISE.iter().rev().fold(0, |ring, bit| ring << 1 | usize::from(cells & bit != 0));
+    LETTERS[ring]
+}
+
+/// The letters that may follow `count`, in alphabetical order.
+pub fn letters(count: u32) -> Vec<char> {
+    let mut letters: Vec<char> = match count.min(8 - count) {
+        0 => vec![NO_LETTER],
+        row => EXAMPLES[row as usize - 1].chars().filter(char::is_ascii_alphabetic).collect(),
+    };
+    letters.sort_unstable();
+    letters
+}

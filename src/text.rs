@@ -1,0 +1,122 @@
+//! Turning values and foreign text into something safe and pleasant to read.
+
+use std::fmt::Display;
+
+/// `text` without anything that a terminal would act on.
+pub fn printable(text: &str) -> String {
+    let reorders = |c: char| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars()
+        .map(|c| match c {
+            '\t' => ' ',
+            c if c.is_control() || reorders(c) => char::REPLACEMENT_CHARACTER,
+            c => c,
+        })
+        .collect()
+}
+
+/// The start of `text`, printable and short enough to quote in a message.
+pub fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 48;
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => printable(&text[..end]) + "…",
+        None => printable(text),
+    }
+}
+
+/// A name reduced to what matters when comparing: no case, spaces or punctuation.
+pub fn name_key(name: &str) -> String {
+    name.chars()
+        .filter(|c| !matches!(c, ' ' | '-' | '_' | '\'' | '’'))
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
+/// A whole number with commas between its thousands.
+pub fn grouped(number: impl Display) -> String {
+    let digits = number.to_string();
+    let mut text = String::new();
+    for (index, digit) in digits.char_indices() {
+        let starts_group = (digits.len() - index).is_multiple_of(3);
+        if starts_group && text.ends_with(|c: char| c.is_ascii_digit()) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// Like [`grouped`], but as `1.26e30` if it has more than `most_digits` digits.
+pub fn abridged(number: impl Display, most_digits: usize) -> String {
+    let digits = number.to_string();
+    let (sign, digits) = digits.split_at(usize::from(digits.starts_with('-')));
+    if digits.len() <= most_digits.max(3) {
+        return format!("{sign}{}", grouped(digits));
+    }
+    format!("{sign}{}.{}e{}", &digits[..1], &digits[1..3], digits.len() - 1)
+}
+
+/// `1 cell`, `1,000 cells`.
+pub fn counted(number: impl Display, noun: &str) -> String {
+    let number = grouped(number);
+    let plural = if number == "1" { "" } else { "s" };
+    format!("{number} {noun}{plural}")
+}
+
+/// A size in the largest binary unit that leaves at least two digits, or divides it.
+pub fn byte_size(bytes: u64) -> String {
+    let units = [(30, "GiB"), (20, "MiB"), (10, "KiB")];
+    let suits = |shift: u32| bytes >> shift >= 10 || bytes > 0 && bytes.trailing_zeros() >= shift;
+    match units.into_iter().find(|&(shift, _)| suits(shift)) {
+        Some((shift, unit)) => format!("{} {unit}", bytes >> shift),
+        None => counted(bytes, "byte"),
+    }
+}
+
+/// Reads `1000`, `1_000`, `1,000`, `1e9`, `2.5e3` or `2^100`.
+pub fn parse_count(text: &str) -> Option<u128> {
+    let text = text.trim().to_ascii_lowercase().replace('_', "");
+    let in_thousands = text.split(',').skip(1).all(|group| group.len() == 3);
+    let text = in_thousands.then(|| text.replace(',', ""))?;
+    if let Some((base, exponent)) = text.split_once('^') {
+        return base.parse::<u128>().ok()?.checked_pow(exponent.parse().ok()?);
+    }
+    let Some((mantissa, exponent)) = text.split_once('e') else {
+        return text.parse().ok();
+    };
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let fraction = fraction.trim_end_matches('0');
+    let zeros = exponent.parse::<u32>().ok()?.checked_sub(fraction.len() as u32)?;
+    let digits: u128 = format!("{whole}{fraction}").parse().ok()?;
+    digits.checked_mul(10u128.checked_pow(zeros)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_are_replaced() {
+        assert_eq!(printable("a\x1b[2J\u{9b}\tb\u{202e}"), "a�[2J� b�");
+    }
+
+    #[test]
+    fn numbers_are_written_for_people() {
+        assert_eq!(grouped(1_234_567), "1,234,567");
+        assert_eq!(grouped(-123_456), "-123,456");
+        assert_eq!(abridged(1u128 << 100, 12), "1.26e30");
+        assert_eq!(abridged(-1234, 12), "-1,234");
+        assert_eq!(byte_size(32 << 20), "32 MiB");
+        assert_eq!(byte_size(3 << 29), "1536 MiB");
+    }
+
+    #[test]
+    fn counts_are_read_in_every_spelling() {
+        for text in ["1000", "1_000", "1,000", "1e3", "0.1E4", "10^3"] {
+            assert_eq!(parse_count(text), Some(1000), "{text}");
+        }
+        assert_eq!(parse_count("2^100"), Some(1 << 100));
+        for text in ["", "-1", "1.5", "1,5", "1.25e1", "2^128", "1e39", "ten"] {
+            assert_eq!(parse_count(text), None, "{text}");
+        }
+    }
+}
