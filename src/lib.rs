@@ -1,10 +1,53 @@
-//! x
-#![allow(dead_code, unused_imports)]
+//! Conway's Game of Life and its relatives: the library behind the `life-tui` program.
+//!
+//! A [`World`] opens any common pattern file, runs it on the fastest engine for the job, and says
+//! what it is:
+//!
+//! ```
+//! use life_tui::World;
+//!
+//! let mut world = World::new();
+//! world.add("acorn", (0, 0))?;
+//! world.advance(5206)?;
+//! assert_eq!(world.population(), 633);
+//! println!("{world}");
+//! # Ok::<(), life_tui::Error>(())
+//! ```
+//!
+//! For an automaton of your own, give a [`LifeProcessor`] a [`Matrix`] of any cell type, a
+//! [`NeighbourCounter`] and a [`CellRule`].
+
+mod analysis;
+mod catalog;
+mod cli;
+mod engine;
 mod error;
+mod folders;
+mod format;
 mod geometry;
 mod matrix;
 mod pattern;
+mod raster;
 mod rule;
+mod scene;
+mod snapshot;
 #[cfg(test)]
 mod testing;
 mod text;
+mod world;
+
+pub use analysis::{CensusEntry, Kind, Report};
+pub use engine::EngineKind;
+pub use engine::classic::{CellRule, LifeProcessor, NeighbourCounter};
+pub use error::{Error, Limit, Result};
+pub use format::Format;
+pub use geometry::{Point, Rect, Topology};
+pub use matrix::{Matrix, MatrixView};
+pub use rule::Rule;
+pub use world::{Population, World};
+
+/// Entry points for this package's own binary and benchmarks. They are no part of the library.
+#[doc(hidden)]
+pub mod program {
+    pub use crate::cli::main;
+}

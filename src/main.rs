@@ -1,1 +1,5 @@
-fn main() {}
+//! The `life-tui` program.
+
+fn main() -> std::process::ExitCode {
+    life_tui::program::main()
+}

@@ -23,7 +23,7 @@ impl Point {
     }
 
     pub(crate) fn is_within_limit(self) -> bool {
-        Rect::EVERYWHERE.contains(self)
+        Rect::WITHIN_LIMIT.contains(self)
     }
 
     /// The cells of a line from here to `end`, each touching the next.
@@ -78,8 +78,10 @@ pub struct Rect {
 }
 
 impl Rect {
-    /// Every cell within the coordinate limit.
-    pub(crate) const EVERYWHERE: Self =
+    /// Holds every cell, even one that a stride has just taken past the coordinate limit.
+    pub(crate) const EVERYWHERE: Self = Self::WITHIN_LIMIT.grown(7 * COORDINATE_LIMIT);
+
+    pub(crate) const WITHIN_LIMIT: Self =
         Self::square(Point::new(-COORDINATE_LIMIT, -COORDINATE_LIMIT), 2 * COORDINATE_LIMIT + 1);
 
     /// The rectangle whose top-left cell is `x`, `y`.
@@ -94,6 +96,15 @@ impl Rect {
     /// The smallest rectangle that holds both cells.
     pub(crate) fn spanning(a: Point, b: Point) -> Self {
         Self::square(a, 1).union(Self::square(b, 1))
+    }
+
+    /// The rectangle at 0,0 that is `size.x` wide and `size.y` high.
+    pub(crate) fn of_size(size: Point) -> Self {
+        Self::new(0, 0, size.x, size.y)
+    }
+
+    pub(crate) fn size(self) -> Point {
+        Point::new(self.width, self.height)
     }
 
     pub(crate) fn corner(self) -> Point {
@@ -135,7 +146,7 @@ impl Rect {
         Self::new(self.x + by.x, self.y + by.y, self.width, self.height)
     }
 
-    pub(crate) fn grown(self, margin: i128) -> Self {
+    pub(crate) const fn grown(self, margin: i128) -> Self {
         Self::new(
             self.x - margin,
             self.y - margin,
@@ -154,6 +165,16 @@ impl Rect {
         let width = self.right().min(other.right()) - x;
         let height = self.bottom().min(other.bottom()) - y;
         (width > 0 && height > 0).then_some(Self::new(x, y, width, height))
+    }
+
+    /// The outermost cells of a rectangle that is at least two cells a side.
+    pub(crate) fn rim(self) -> impl Iterator<Item = Point> {
+        let last = self.last_cell();
+        let across =
+            (self.x..=last.x).flat_map(move |x| [Point::new(x, self.y), Point::new(x, last.y)]);
+        across.chain(
+            (self.y + 1..last.y).flat_map(move |y| [Point::new(self.x, y), Point::new(last.x, y)]),
+        )
     }
 
     /// The cell of this rectangle that is nearest to `point`.

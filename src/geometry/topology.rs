@@ -1,6 +1,6 @@
 //! The shape of a world: its size, and how its edges are joined.
 
-use super::{COORDINATE_LIMIT, Point, Rect};
+use super::{Point, Rect};
 use crate::error::Error;
 
 /// Golly's limit, so that every world of ours opens there.
@@ -116,10 +116,10 @@ impl Topology {
         self.width > 0 && self.height > 0
     }
 
-    /// All of its cells, as far as the coordinate limit.
+    /// All of its cells.
     pub(crate) fn region(self) -> Rect {
         let span = |length: u32| match length {
-            0 => (-COORDINATE_LIMIT, 2 * COORDINATE_LIMIT + 1),
+            0 => (Rect::EVERYWHERE.x, Rect::EVERYWHERE.width),
             _ => (0, length.into()),
         };
         let ((x, width), (y, height)) = (span(self.width), span(self.height));

@@ -76,6 +76,11 @@ impl Block {
         Self { planes: vec![Self::BLANK; planes] }
     }
 
+    /// The column and row of one quarter of the square of this level at `x`, `y` in a block.
+    pub fn quarter((x, y): (usize, usize), level: u32, index: usize) -> (usize, usize) {
+        (x + ((index % 2) << (level - 1)), y + ((index / 2) << (level - 1)))
+    }
+
     pub fn plane(&self, index: usize) -> &Bitmap {
         self.planes.get(index).unwrap_or(&Self::BLANK)
     }

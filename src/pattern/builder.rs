@@ -39,11 +39,6 @@ impl Builder {
 
     /// Puts `length` cells in a row, unless the pattern would grow too large.
     pub fn set_run(&mut self, start: Point, length: i128, cell: Cell) -> Result<(), Limit> {
-        if !start.is_within_limit()
-            || !Point::new(start.x.saturating_add(length - 1), 0).is_within_limit()
-        {
-            return Err(Limit::Coordinates);
-        }
         Self::check_block_count(length / SIDE)?;
         for done in (0..length).step_by(Block::SIDE) {
             self.set_row(

@@ -73,6 +73,11 @@ impl Pattern {
         self.root.as_ref().map_or(0, |root| root.blocks)
     }
 
+    /// Whether any cell has an age above one or is decaying.
+    pub fn has_counters(&self) -> bool {
+        self.root.as_ref().is_some_and(|root| root.has_counters)
+    }
+
     /// The memory it takes, in bytes.
     pub fn footprint(&self) -> u64 {
         self.root.as_ref().map_or(0, node::footprint)

@@ -23,6 +23,8 @@ pub struct Node {
     pub population: u128,
     /// The leaves below, counting a shared one each time it is used. Saturates.
     pub blocks: u64,
+    /// Whether any cell has an age above one or is decaying.
+    pub has_counters: bool,
     pub content: Content,
 }
 
@@ -36,7 +38,9 @@ impl Node {
     pub fn leaf(mut block: Block) -> Tree {
         block.trim();
         let (bounds, population) = (block.bounds()?, block.population().into());
+        let has_counters = block.planes.len() > 1;
         Some(Arc::new(Self {
+            has_counters,
             level: Block::LEVEL,
             bounds,
             population,
@@ -56,7 +60,9 @@ impl Node {
         let population =
             present().fold(0u128, |sum, (_, child)| sum.saturating_add(child.population));
         let blocks = present().fold(0u64, |sum, (_, child)| sum.saturating_add(child.blocks));
+        let has_counters = present().any(|(_, child)| child.has_counters);
         Some(Arc::new(Self {
+            has_counters,
             level,
             bounds,
             population,

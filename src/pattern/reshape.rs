@@ -52,7 +52,7 @@ impl Pattern {
     }
 
     pub fn without_ages(&self) -> Self {
-        self.map_blocks(&mut Block::without_ages)
+        if self.has_counters() { self.map_blocks(&mut Block::without_ages) } else { self.clone() }
     }
 
     /// Each cell that is not dead takes the state that `new_state` gives for its own.

@@ -43,8 +43,7 @@ impl Pattern {
 
     fn blocks(&self) -> Vec<(Point, &Block)> {
         let mut blocks = Vec::new();
-        let everything = self.bounds().unwrap_or(Rect::EVERYWHERE);
-        self.for_each_block(everything, &mut |corner, block| blocks.push((corner, block)));
+        self.for_each_block(Rect::EVERYWHERE, &mut |corner, block| blocks.push((corner, block)));
         blocks
     }
 }

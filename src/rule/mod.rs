@@ -47,6 +47,11 @@ impl Rule {
         self.states > 2
     }
 
+    /// Whether cells are born and survive as in Life, whatever happens after they die.
+    pub(crate) fn counts_like_life(&self) -> bool {
+        self.table == Self::LIFE.table
+    }
+
     /// The tables that step from an even and from an odd generation.
     ///
     /// Under B0 empty space comes alive. As in Golly, we store how cells differ from that

@@ -1,0 +1,217 @@
+//! Expected values are the published ones: Catagolue's codes, and the Life Lexicon's lifespans.
+
+use super::*;
+use crate::catalog::{self, Family};
+use crate::engine::{Ages, Simulation};
+use crate::geometry::Transform;
+use crate::pattern::Pattern;
+use crate::testing::picture;
+
+fn named(name: &str) -> Pattern {
+    catalog::find(name).unwrap().document().cells.clone()
+}
+
+fn world(cells: Pattern, rule: &str, topology: &str) -> Snapshot {
+    Snapshot {
+        cells,
+        generation: 0,
+        rule: rule.parse().unwrap(),
+        topology: topology.parse().unwrap(),
+    }
+}
+
+fn report_within(start: &Snapshot, generations: Option<u128>) -> Report {
+    let search = Search {
+        generations,
+        settings: Settings::default(),
+        stop: &Stop::default(),
+        progress: &drop,
+    };
+    identify(start, search).unwrap().unwrap()
+}
+
+fn report(cells: Pattern) -> Report {
+    report_within(&world(cells, "Life", "plane"), None)
+}
+
+fn census(report: &Report) -> Vec<(u64, &str)> {
+    report
+        .census
+        .iter()
+        .flatten()
+        .map(|entry| (entry.count, entry.name.unwrap_or(&entry.apgcode)))
+        .collect()
+}
+
+#[test]
+fn the_r_pentomino() {
+    let report = report(named("r-pentomino"));
+    assert_eq!((report.kind, report.settles_at), (Kind::Settles, Some(1103)));
+    let expected = [
+        (8, "block"),
+        (6, "glider"),
+        (4, "beehive"),
+        (4, "blinker"),
+        (1, "boat"),
+        (1, "loaf"),
+        (1, "ship"),
+    ];
+    assert_eq!(census(&report), expected);
+}
+
+#[test]
+fn acorn_and_diehard() {
+    let acorn = report(named("acorn"));
+    assert_eq!((acorn.settles_at, acorn.final_population), (Some(5206), Some(633)));
+    assert!(census(&acorn).contains(&(13, "glider")));
+    let diehard = report(named("diehard"));
+    assert_eq!(
+        (diehard.kind, diehard.settles_at, diehard.census),
+        (Kind::Settles, Some(130), Some(vec![]))
+    );
+}
+
+#[test]
+fn the_gosper_gun_grows_with_period_30() {
+    let report = report(named("gosper-glider-gun"));
+    assert_eq!((report.kind, report.period, report.speed), (Kind::Grows, Some(30), None));
+}
+
+#[test]
+fn every_catalogue_entry_is_what_it_says() {
+    for entry in catalog::entries() {
+        let report = report(entry.document().cells.clone());
+        let kind = match entry.family {
+            Family::StillLife => Kind::StillLife,
+            Family::Oscillator => Kind::Oscillator,
+            Family::Spaceship => Kind::Spaceship,
+            Family::Gun | Family::Puffer => Kind::Grows,
+            Family::Methuselah => Kind::Settles,
+        };
+        assert_eq!((report.kind, report.name), (kind, Some(entry.name())));
+        match kind {
+            Kind::Settles => {
+                assert_eq!(report.settles_at, entry.lifespan().map(u128::from), "{}", entry.slug)
+            }
+            Kind::Grows => assert_eq!(report.period, entry.period(), "{}", entry.slug),
+            _ => assert_eq!(
+                (report.period, report.speed.as_deref()),
+                (entry.period(), entry.speed()),
+                "{}",
+                entry.slug
+            ),
+        }
+    }
+}
+
+#[test]
+fn any_phase_and_orientation_has_the_same_apgcode() {
+    let pulsar = "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401";
+    for (name, apgcode) in [
+        ("glider", "xq4_153"),
+        ("lwss", "xq4_6frc"),
+        ("beacon", "xp2_318c"),
+        ("loaf", "xs7_2596"),
+        ("pulsar", pulsar),
+    ] {
+        for (phase, transform) in (0..).zip(Transform::all()) {
+            let mut simulation = Simulation::new(
+                world(named(name).transformed(transform), "Life", "plane"),
+                Settings::default(),
+            );
+            simulation.advance_fully(phase, &Stop::default()).unwrap();
+            assert_eq!(
+                report(simulation.cells().extract(Ages::Ignored)).apgcode.as_deref(),
+                Some(apgcode)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_glider_in_full() {
+    let glider = report(named("glider"));
+    assert_eq!((glider.displacement, glider.population_range), (Some((1, 1)), Some((5, 5))));
+    assert_eq!((glider.heat, glider.size, glider.settles_at), (Some(4.0), Some((3, 3)), Some(0)));
+}
+
+#[test]
+fn objects_are_separated_as_on_catagolue() {
+    assert_eq!(census(&report(picture("OOO .O."))), [(4, "blinker")]);
+    let bi_block = report(picture("OO.OO OO.OO"));
+    assert_eq!(
+        (bi_block.apgcode.as_deref(), census(&bi_block)),
+        (Some("xs8_rr"), vec![(2, "block")])
+    );
+    for name in [
+        "pulsar",
+        "beacon",
+        "aircraft carrier",
+        "pentadecathlon",
+        "queen bee shuttle",
+        "block on table",
+    ] {
+        assert_eq!(census(&report(named(name))), [(1, name)]);
+    }
+}
+
+#[test]
+fn nothing_has_settled_while_a_collision_lies_ahead() {
+    let target = named("block").translated(Point::new(500, 500));
+    let start = world(named("glider").union(&target), "Life", "plane");
+    assert_eq!(report_within(&start, Some(1500)).kind, Kind::Unknown);
+    assert!(report_within(&start, None).settles_at.unwrap() > 1980);
+    let passing = report(named("glider").union(&target.translated(Point::new(40, 0))));
+    assert_eq!((passing.kind, passing.settles_at), (Kind::Settles, Some(0)));
+}
+
+#[test]
+fn a_gun_aimed_at_something_is_not_yet_known_to_grow() {
+    let aimed = named("gosper").union(&named("pulsar").translated(Point::new(1010, 997)));
+    assert_eq!(report_within(&world(aimed, "Life", "plane"), Some(2000)).kind, Kind::Unknown);
+}
+
+#[test]
+fn names_belong_to_life() {
+    let report = report_within(&world(named("glider"), "HighLife", "plane"), None);
+    assert_eq!(
+        (report.kind, report.name, report.apgcode.as_deref()),
+        (Kind::Spaceship, None, Some("xq4_153"))
+    );
+}
+
+#[test]
+fn on_a_torus() {
+    let across_the_seam =
+        named("glider").translated(Point::new(79, 45)).wrapped("T80,46".parse().unwrap()).unwrap();
+    let glider = report_within(&world(across_the_seam, "Life", "T80,46"), None);
+    assert_eq!((glider.name, glider.period), (Some("glider"), Some(4)));
+    let crash = report_within(
+        &world(
+            named("glider").translated(Point::new(10, 10)).union(&named("pulsar")),
+            "Life",
+            "T80,46",
+        ),
+        None,
+    );
+    assert_eq!(
+        (crash.kind, census(&crash), crash.period),
+        (Kind::Settles, vec![(1, "glider")], Some(4 * 80 * 23))
+    );
+    let diehard = report_within(
+        &world(named("diehard").translated(Point::new(40, 40)), "Life", "T100,100"),
+        None,
+    );
+    assert_eq!(diehard.settles_at, Some(130));
+}
+
+#[test]
+fn pointing_names_one_object_of_several() {
+    let scene = world(picture("OO.OO.......... OO.OO.....OOO.."), "Life", "plane");
+    assert_eq!(describe_at(&scene, Point::new(4, 0)).as_deref(), Some("block: still life"));
+    assert_eq!(
+        describe_at(&scene, Point::new(11, 0)).as_deref(),
+        Some("blinker: period 2 oscillator")
+    );
+    assert_eq!(describe_at(&scene, Point::new(30, 0)), None);
+}

@@ -1,0 +1,73 @@
+//! A rule as logic on 512 cells at once, and the choice of instructions to run it with.
+//!
+//! The engines write their inner loops once, as a [`Job`] that is generic over a [`Vector`] and a
+//! [`Logic`]. [`Kernel::run`] picks the pair that suits this CPU and this rule. Everything below a
+//! job is `#[inline(always)]` and avoids closures, because only code inlined into the dispatching
+//! function is compiled with that function's CPU features.
+
+mod circuit;
+mod counters;
+mod cpu;
+mod logic;
+mod portable;
+mod vector;
+mod window;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+pub use counters::{Counting, MOST_COUNTER_PLANES};
+pub use cpu::{Cpu, prefetch};
+pub use logic::{Column, Logic};
+pub use vector::{Lanes, Vector};
+pub use window::Window;
+
+use self::circuit::Circuit;
+use self::logic::{Conway, Totalistic};
+use crate::rule::{Lattice, Rule};
+
+/// Work that applies a rule.
+pub trait Job {
+    type Output;
+
+    /// `logic[0]` steps from even generations, and `logic[1]` from odd ones.
+    fn run<V: Vector, L: Logic>(self, logic: &[L; 2]) -> Self::Output;
+}
+
+pub struct Kernel {
+    pub cpu: Cpu,
+    form: Form,
+}
+
+/// From the fastest to the most general.
+enum Form {
+    Conway,
+    Totalistic(Box<[Totalistic; 2]>),
+    Circuit(Box<[Circuit; 2]>),
+}
+
+impl Kernel {
+    pub fn new(rule: Rule, cpu: Cpu) -> Self {
+        if rule.counts_like_life() {
+            return Self { cpu, form: Form::Conway };
+        }
+        let tables = rule.stepping_tables();
+        let form = match tables.map(|table| table.counts(Lattice::Moore)) {
+            [Some(even), Some(odd)] => Form::Totalistic(Box::new([even, odd].map(Totalistic::new))),
+            _ if tables[0] == tables[1] => {
+                let circuit = Circuit::new(&tables[0]);
+                Form::Circuit(Box::new([circuit.clone(), circuit]))
+            }
+            _ => Form::Circuit(Box::new(tables.each_ref().map(Circuit::new))),
+        };
+        Self { cpu, form }
+    }
+
+    #[inline]
+    pub fn run<J: Job>(&self, job: J) -> J::Output {
+        match &self.form {
+            Form::Conway => self.cpu.run(job, &[Conway; 2]),
+            Form::Totalistic(logic) => self.cpu.run(job, logic),
+            Form::Circuit(logic) => self.cpu.run(job, logic),
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! What the kernel asks of a CPU.
+
+use std::ops::{BitAnd, BitOr, BitXor};
+
+use bytemuck::{Pod, Zeroable};
+
+/// 512 bits in memory, on one cache line.
+#[derive(Clone, Copy, Default, PartialEq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Lanes(pub [u64; Lanes::COUNT]);
+
+impl Lanes {
+    pub const COUNT: usize = 8;
+}
+
+/// 512 bits in registers, seen as eight 64-bit lanes or as sixteen 32-bit rows.
+pub trait Vector:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
+{
+    /// Whether any function of three inputs is a single instruction.
+    const HAS_TERNARY_LOGIC: bool = false;
+
+    fn splat(lane: u64) -> Self;
+    fn from_lanes(lanes: Lanes) -> Self;
+    fn to_lanes(self) -> Lanes;
+    fn from_halves(upper_rows: &[u32; 8], lower_rows: &[u32; 8]) -> Self;
+    fn from_short_rows(rows: &[u16; 16]) -> Self;
+    /// The low 16 bits of each row.
+    fn to_short_rows(self) -> [u16; 16];
+
+    /// `self & !other`
+    fn and_not(self, other: Self) -> Self;
+
+    fn shift_lanes_left(self, bits: u32) -> Self;
+    fn shift_lanes_right(self, bits: u32) -> Self;
+    fn shift_rows_left(self, bits: u32) -> Self;
+    fn shift_rows_right(self, bits: u32) -> Self;
+
+    /// Rows 1 to 15, then the first row of `next`.
+    fn slide_one_row(self, next: Self) -> Self;
+    /// Rows 8 to 15, then the first 8 rows of `next`.
+    fn slide_eight_rows(self, next: Self) -> Self;
+    /// Row 15, then the first 15 rows of `next`.
+    fn slide_fifteen_rows(self, next: Self) -> Self;
+
+    /// Bit n says whether row n has any bit in common with row n of `mask`.
+    fn rows_meeting(self, mask: Self) -> u16;
+
+    /// Bit `4a + 2b + c` of `TABLE`. Only fast with [`Self::HAS_TERNARY_LOGIC`].
+    #[inline(always)]
+    fn gate<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        let mut outputs = [Self::splat(0); 8];
+        for (input, output) in outputs.iter_mut().enumerate() {
+            *output = Self::splat(0u64.wrapping_sub((TABLE >> input & 1) as u64));
+        }
+        let [o0, o1, o2, o3, o4, o5, o6, o7] = outputs;
+        a.select(
+            b.select(c.select(o7, o6), c.select(o5, o4)),
+            b.select(c.select(o3, o2), c.select(o1, o0)),
+        )
+    }
+
+    /// Bits from `if_set` where `self` is set, and from `if_clear` elsewhere.
+    #[inline(always)]
+    fn select(self, if_set: Self, if_clear: Self) -> Self {
+        if_clear ^ (self & (if_set ^ if_clear))
+    }
+
+    /// A full adder: the ones and the twos of `a + b + c`.
+    #[inline(always)]
+    fn add(a: Self, b: Self, c: Self) -> (Self, Self) {
+        if Self::HAS_TERNARY_LOGIC {
+            (Self::gate::<0x96>(a, b, c), Self::gate::<0xe8>(a, b, c))
+        } else {
+            (a ^ b ^ c, (a & b) | ((a ^ b) & c))
+        }
+    }
+}
+
+/// Implements `&`, `|` and `^` from expressions in two named operands.
+macro_rules! bit_operators {
+    ($type:ty, |$a:ident, $b:ident| and: $and:expr, or: $or:expr, xor: $xor:expr $(,)?) => {
+        bit_operators!(@one $type, BitAnd, bitand, $a, $b, $and);
+        bit_operators!(@one $type, BitOr, bitor, $a, $b, $or);
+        bit_operators!(@one $type, BitXor, bitxor, $a, $b, $xor);
+    };
+    (@one $type:ty, $trait:ident, $method:ident, $a:ident, $b:ident, $body:expr) => {
+        impl std::ops::$trait for $type {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, $b: Self) -> Self {
+                let $a = self;
+                $body
+            }
+        }
+    };
+}
+
+pub(super) use bit_operators;

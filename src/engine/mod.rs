@@ -1,0 +1,72 @@
+//! The engines that advance a world, and the [`Simulation`] that chooses among them.
+//!
+//! An engine is built from a snapshot and can then only advance and be read. To edit a world is
+//! to take a snapshot, change that, and build an engine anew when it is next needed.
+
+mod cells;
+pub mod classic;
+mod cycle;
+mod hashlife;
+mod kernel;
+mod packed;
+mod pilot;
+mod roaming;
+mod settings;
+mod simulation;
+mod stop;
+mod tiled;
+
+pub use cells::{Ages, Cells};
+pub use settings::{EngineKind, Settings};
+pub use simulation::Simulation;
+pub use stop::{Halt, Interrupt, Stop};
+
+use crate::error::Limit;
+use crate::snapshot::Snapshot;
+
+trait Engine: Cells + Send {
+    /// Advances by as many generations as suit it, from one to `stride.at_most`, and says how
+    /// many. After an error the cells are as they were.
+    fn advance(&mut self, stride: Stride<'_>) -> Result<u128, Halt>;
+
+    /// The memory that it holds.
+    fn bytes(&self) -> u64;
+}
+
+/// One request to advance.
+#[derive(Clone, Copy)]
+struct Stride<'a> {
+    /// The present generation. Under B0, odd ones step differently.
+    from: u128,
+    at_most: u128,
+    /// Without ages an engine is faster, and forgets those it had.
+    ages: Ages,
+    /// The most that the engine may grow to, in bytes.
+    memory: u64,
+    stop: &'a Stop,
+}
+
+impl Stride<'_> {
+    fn parity_after(&self, generations: u128) -> usize {
+        ((self.from + generations) % 2) as usize
+    }
+}
+
+fn build(
+    kind: EngineKind,
+    start: &Snapshot,
+    settings: &Settings,
+) -> Result<Box<dyn Engine>, Limit> {
+    Ok(match kind {
+        EngineKind::Classic | EngineKind::Packed if !start.topology.is_finite() => {
+            Box::new(roaming::Roaming::new(kind, start, settings)?)
+        }
+        EngineKind::Classic => Box::new(classic::Classic::new(start, settings)?),
+        EngineKind::Packed => Box::new(packed::Packed::new(start, settings)?),
+        EngineKind::Tiled => Box::new(tiled::Tiled::new(start, settings)?),
+        EngineKind::HashLife => Box::new(hashlife::HashLife::new(start, settings)?),
+    })
+}
+
+#[cfg(test)]
+mod tests;

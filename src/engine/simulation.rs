@@ -1,0 +1,358 @@
+//! A world in motion, on whichever engine suits it.
+
+use std::time::{Duration, Instant};
+
+use super::cycle::CycleWatch;
+use super::pilot::{self, Pace, Trials, WATCHABLE_GENERATIONS};
+use super::{Ages, Cells, Engine, EngineKind, Halt, Settings, Stop, Stride, build};
+use crate::error::Limit;
+use crate::geometry::{COORDINATE_LIMIT, Rect, Topology, Viewport};
+use crate::pattern::{OLDEST_AGE, Pattern};
+use crate::raster::{Raster, Sampler, Shading};
+use crate::rule::Rule;
+use crate::snapshot::{GENERATION_LIMIT, Snapshot};
+
+/// Ages saturate, so only this many generations before a frame decide them.
+pub const AGE_MEMORY: u128 = OLDEST_AGE as u128 - 1;
+
+/// Shorter runs are not worth searching for a cycle.
+const LONG_RUN: u128 = 4096;
+
+pub struct Simulation {
+    /// The generation, rule and topology, and the cells while no engine holds them.
+    moment: Snapshot,
+    runner: Option<Runner>,
+    settings: Settings,
+    has_ages: bool,
+    trials: Trials,
+    cycle: Option<CycleWatch>,
+    /// Until this generation no cell can reach the coordinate limit.
+    safe_until: u128,
+}
+
+struct Runner {
+    kind: EngineKind,
+    engine: Box<dyn Engine>,
+    pace: Pace,
+}
+
+impl Runner {
+    fn new(kind: EngineKind, start: &Snapshot, settings: &Settings) -> Result<Self, Limit> {
+        Ok(Self { kind, engine: build(kind, start, settings)?, pace: Pace::default() })
+    }
+
+    fn advance(&mut self, stride: Stride<'_>) -> Result<(u128, Duration), Halt> {
+        let started = Instant::now();
+        let advanced = self.engine.advance(stride)?;
+        let time = started.elapsed();
+        self.pace.record(advanced, time);
+        Ok((advanced, time))
+    }
+}
+
+impl Simulation {
+    /// An engine in `settings` that cannot run this world is passed over.
+    pub fn new(start: Snapshot, mut settings: Settings) -> Self {
+        settings.engine =
+            settings.engine.filter(|kind| kind.check(start.rule, start.topology).is_ok());
+        Self {
+            moment: start,
+            runner: None,
+            settings,
+            has_ages: true,
+            trials: Trials::default(),
+            cycle: None,
+            safe_until: 0,
+        }
+    }
+
+    pub fn generation(&self) -> u128 {
+        self.moment.generation
+    }
+
+    pub fn rule(&self) -> Rule {
+        self.moment.rule
+    }
+
+    pub fn topology(&self) -> Topology {
+        self.moment.topology
+    }
+
+    pub fn cells(&self) -> &dyn Cells {
+        match &self.runner {
+            Some(runner) => runner.engine.as_ref(),
+            None => &self.moment.cells,
+        }
+    }
+
+    pub fn snapshot(&self, ages: Ages) -> Snapshot {
+        self.moment.with_cells(self.cells().extract(ages))
+    }
+
+    /// The engine at work, or the one that would start.
+    pub fn engine(&self, ages: Ages) -> EngineKind {
+        let at_work = self.runner.as_ref().map(|runner| runner.kind);
+        at_work.unwrap_or_else(|| self.candidates(1, ages)[0])
+    }
+
+    pub fn has_ages(&self) -> bool {
+        self.has_ages && !self.rule().has_decay()
+    }
+
+    pub fn raster(&self, viewport: Viewport) -> Raster {
+        let shading = match self.rule() {
+            rule if rule.has_decay() => Shading::Decay(rule.states()),
+            _ if self.has_ages => Shading::Age,
+            _ => Shading::Density,
+        };
+        let mut sampler = Sampler::new(viewport, shading);
+        self.cells().sample(&mut sampler);
+        sampler.finish()
+    }
+
+    /// Advances by `generations`, or by fewer if told to stop or a limit is met. Either way it
+    /// ends on a whole generation. Ages, if kept, are exact unless HashLife is leaping.
+    pub fn advance(&mut self, generations: u128, ages: Ages, stop: &Stop) -> Result<(), Limit> {
+        let end = self.generation().checked_add(generations).filter(|&end| end <= GENERATION_LIMIT);
+        match self.advance_to(end.ok_or(Limit::Generations)?, ages, stop) {
+            Ok(()) | Err(Halt::Stopped) => Ok(()),
+            // A rival on trial has only a share of the memory, but the user set the whole.
+            Err(Halt::Limit(Limit::Memory(_))) => Err(Limit::Memory(self.settings.memory)),
+            Err(Halt::Limit(limit)) => Err(limit),
+        }
+    }
+
+    /// Advances without ages, and takes being stopped short as an error.
+    pub fn advance_fully(&mut self, generations: u128, stop: &Stop) -> Result<(), Halt> {
+        let from = self.generation();
+        self.advance(generations, Ages::Ignored, stop)?;
+        if self.generation() - from == generations { Ok(()) } else { Err(Halt::Stopped) }
+    }
+
+    fn advance_to(&mut self, end: u128, ages: Ages, stop: &Stop) -> Result<(), Halt> {
+        let generations = end - self.generation();
+        if generations == 0 {
+            return Ok(());
+        }
+        self.engage(generations, ages)?;
+        if ages == Ages::Ignored || self.rule().has_decay() || self.is_leaping() {
+            return self.run(end, Ages::Ignored, stop);
+        }
+        if generations > 2 * WATCHABLE_GENERATIONS {
+            // A multiple of four suits the tiled engine.
+            self.run(self.generation() + (generations - AGE_MEMORY) / 4 * 4, Ages::Ignored, stop)?;
+            let last_stretch = end.min(self.generation() + AGE_MEMORY + 3);
+            let ages = if self.is_leaping() { Ages::Ignored } else { Ages::Kept };
+            return self.run(last_stretch, ages, &stop.without_pause());
+        }
+        self.run(end, Ages::Kept, stop)
+    }
+
+    fn is_leaping(&self) -> bool {
+        self.runner.as_ref().is_some_and(|runner| runner.kind == EngineKind::HashLife)
+    }
+
+    fn candidates(&self, generations: u128, ages: Ages) -> Vec<EngineKind> {
+        self.settings
+            .engine
+            .map_or_else(|| pilot::candidates(&self.moment, generations, ages), |kind| vec![kind])
+    }
+
+    /// Makes sure that a suitable engine holds the cells.
+    fn engage(&mut self, generations: u128, ages: Ages) -> Result<(), Limit> {
+        if let Some(runner) = &self.runner {
+            let blocks = || runner.engine.extract(Ages::Ignored).block_count();
+            if self.settings.engine.is_some()
+                || !pilot::is_ill_suited(runner.kind, generations, ages, blocks)
+            {
+                return Ok(());
+            }
+            self.rest();
+        }
+        self.start(&self.candidates(generations, ages))
+    }
+
+    /// Starts the first of these engines that has room.
+    fn start(&mut self, kinds: &[EngineKind]) -> Result<(), Limit> {
+        let mut attempts =
+            kinds.iter().map(|&kind| Runner::new(kind, &self.moment, &self.settings));
+        let runner = attempts.find_map(Result::ok).ok_or(Limit::Memory(self.settings.memory))?;
+        self.note_headroom(self.moment.cells.bounds());
+        (self.runner, self.moment.cells) = (Some(runner), Pattern::default());
+        Ok(())
+    }
+
+    /// Takes the cells back from the engine, and frees it.
+    fn rest(&mut self) {
+        self.moment = self.snapshot(Ages::Kept);
+        self.runner = None;
+    }
+
+    fn note_headroom(&mut self, bounds: Option<Rect>) {
+        let reach = |bounds: Rect| {
+            (-bounds.x).max(-bounds.y).max(bounds.right() - 1).max(bounds.bottom() - 1)
+        };
+        self.safe_until = match bounds.filter(|_| !self.topology().is_finite()) {
+            Some(bounds) => self.generation() + (COORDINATE_LIMIT - reach(bounds)).max(0) as u128,
+            None => u128::MAX,
+        };
+    }
+
+    fn run(&mut self, end: u128, ages: Ages, stop: &Stop) -> Result<(), Halt> {
+        let mut may_fall_back = self.settings.engine.is_none();
+        let mut longest = u128::MAX;
+        while self.generation() < end {
+            if stop.must_abandon() {
+                return Err(Halt::Stopped);
+            }
+            let leeway = if ages == Ages::Ignored { self.skip_cycles(end) } else { u128::MAX };
+            let (from, memory) = (self.generation(), self.settings.memory);
+            let stride =
+                Stride { from, at_most: (end - from).min(leeway).min(longest), ages, memory, stop };
+            match self.take(stride) {
+                Ok(()) => {}
+                Err(Halt::Limit(Limit::Coordinates)) if stride.at_most > 1 => {
+                    longest = stride.at_most / 2
+                }
+                Err(Halt::Limit(Limit::Memory(_))) if std::mem::take(&mut may_fall_back) => {
+                    self.fall_back()?
+                }
+                Err(halt) => return Err(halt),
+            }
+            if stop.should_pause() {
+                break;
+            }
+            if ages == Ages::Ignored && may_fall_back && end <= self.safe_until {
+                self.hold_trial_if_due(end, stop);
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes one stride, and takes it back if it went past the coordinate limit.
+    fn take(&mut self, stride: Stride<'_>) -> Result<(), Halt> {
+        let before =
+            (stride.from + stride.at_most > self.safe_until).then(|| self.snapshot(Ages::Kept));
+        let Some(runner) = self.runner.as_mut().filter(|_| stride.at_most > 0) else {
+            return Ok(());
+        };
+        let (kind, (advanced, time)) = (runner.kind, runner.advance(stride)?);
+        self.trials.record(time);
+        self.moment.generation += advanced;
+        if let Some(before) = before {
+            let bounds = self.cells().bounds();
+            if bounds.is_some_and(|bounds| !Rect::WITHIN_LIMIT.encloses(bounds)) {
+                (self.moment, self.runner) = (before, None);
+                self.start(&[kind])?;
+                return Err(Limit::Coordinates.into());
+            }
+            self.note_headroom(bounds);
+        }
+        self.has_ages = stride.ages == Ages::Kept;
+        Ok(())
+    }
+
+    /// Jumps over whole periods of a finite world, and says how far it may then advance unwatched.
+    fn skip_cycles(&mut self, end: u128) -> u128 {
+        let generation = self.generation();
+        let is_worthwhile =
+            self.cycle.is_some() || self.topology().is_finite() && end - generation >= LONG_RUN;
+        let Some(runner) = self.runner.as_ref().filter(|_| is_worthwhile) else { return u128::MAX };
+        let watch = self.cycle.get_or_insert_with(|| CycleWatch::starting_at(generation));
+        let leeway = watch.leeway(generation, runner.engine.as_ref());
+        if let Some(period) = watch.period() {
+            self.moment.generation += (end - generation) / period * period;
+        }
+        leeway
+    }
+
+    fn rival(&self) -> Option<EngineKind> {
+        pilot::rival(self.runner.as_ref()?.kind, self.rule(), self.topology())
+    }
+
+    /// Hands over to the rival, which may need less memory.
+    fn fall_back(&mut self) -> Result<(), Limit> {
+        let rival = self.rival().ok_or(Limit::Memory(self.settings.memory))?;
+        self.rest();
+        self.start(&[rival])
+    }
+
+    fn hold_trial_if_due(&mut self, end: u128, stop: &Stop) {
+        let remaining = end - self.generation();
+        let Some(runner) = self.runner.as_ref().filter(|_| remaining > 0) else { return };
+        // Copying a world between tiles and other forms goes at about half a gigabyte a second.
+        let copied = if runner.kind == EngineKind::HashLife { 0 } else { runner.engine.bytes() };
+        let Some(allowed) =
+            self.trials.due(runner.pace, remaining, Duration::from_nanos(2 * copied))
+        else {
+            return;
+        };
+        self.trials.conclude(allowed);
+        let Some(rival) = self.rival() else { return };
+        let spare = Settings {
+            memory: self.settings.memory.saturating_sub(runner.engine.bytes()),
+            ..self.settings
+        };
+        let outcome = trial(rival, &self.snapshot(Ages::Ignored), remaining, &spare, allowed, stop);
+        if std::env::var("DBG").is_ok() {
+            eprintln!(
+                "gen {} {:?} {:e} allowed {allowed:?} rival {:?}",
+                self.generation(),
+                runner.kind,
+                runner.pace.seconds_each(),
+                outcome.as_ref().map(|(c, a)| (c.pace.seconds_each(), a))
+            );
+        }
+        // Leaving HashLife throws away all that it has learnt.
+        let margin = if runner.kind == EngineKind::HashLife { 2.0 } else { 1.2 };
+        let wins = |(challenger, advanced): &(Runner, u128)| {
+            *advanced == remaining
+                || margin * challenger.pace.seconds_each() < runner.pace.seconds_each()
+        };
+        if let Some((challenger, advanced)) = outcome.filter(wins) {
+            self.runner = Some(challenger);
+            self.moment.generation += advanced;
+        }
+    }
+}
+
+/// Runs a copy of the world on another engine for a while, and returns how far it got.
+fn trial(
+    kind: EngineKind,
+    start: &Snapshot,
+    generations: u128,
+    settings: &Settings,
+    allowed: Duration,
+    stop: &Stop,
+) -> Option<(Runner, u128)> {
+    /// What a block costs to cut into tiles.
+    const TILING: Duration = Duration::from_micros(2);
+    if kind == EngineKind::Tiled
+        && TILING.mul_f64(start.cells.block_count().min(1 << 40) as f64) > allowed
+    {
+        return None;
+    }
+    let stop = stop.abandoning_after(allowed);
+    let mut runner = Runner::new(kind, start, settings).ok()?;
+    // Only HashLife gets better with practice. The others just have to wake up and settle.
+    let enough = if kind == EngineKind::HashLife { usize::MAX } else { 8 };
+    let mut done = 0;
+    for _ in (0..enough).take_while(|_| !stop.must_abandon()) {
+        let (from, at_most) = (start.generation + done, generations - done);
+        match runner.advance(Stride {
+            from,
+            at_most,
+            ages: Ages::Ignored,
+            memory: settings.memory,
+            stop: &stop,
+        }) {
+            Ok((advanced, _)) => done += advanced,
+            Err(Halt::Stopped) => break,
+            Err(Halt::Limit(_)) => return None,
+        }
+        if done == generations {
+            break;
+        }
+    }
+    Some((runner, done))
+}

@@ -1,0 +1,180 @@
+//! Pattern files: one module a format, and the choice of format by content.
+
+pub mod apgcode;
+mod detect;
+mod document;
+mod file;
+mod input;
+mod life;
+mod macrocell;
+mod mcell;
+mod plaintext;
+mod rle;
+mod source;
+
+use std::io::{Read, Write};
+use std::path::Path;
+
+pub use document::{About, Anchor, Document};
+pub use file::replace_file;
+
+use self::detect::Kind;
+use self::document::Draft;
+use self::input::Input;
+use self::source::Source;
+use crate::error::{Error, Limit, Result};
+use crate::geometry::{Point, Topology};
+use crate::pattern::MOST_BLOCKS;
+use crate::rule::{Rule, RuleSpec};
+use crate::snapshot::Snapshot;
+
+/// Reads a pattern in any format. If the caller will run it under a rule of its own,
+/// `replacement`, then the file's rule need not be one that we have.
+pub fn read(mut reader: impl Read, replacement: Option<RuleSpec>) -> Result<Document> {
+    let mut input = Input::open(&mut reader)?;
+    let mut source = Source::new(input.head())?;
+    // Only RLE runs to hundreds of megabytes, so only it is read without holding all of it.
+    if input.has_more() && !matches!(detect::kind(&source), Ok(Kind::Rle { header: Some(_) })) {
+        source = Source::new(input.whole()?)?;
+    }
+    let mut draft = Draft::new(replacement);
+    match detect::kind(&source)? {
+        Kind::Rle { header } => rle::read(&source, header, input.rest(), &mut draft),
+        Kind::Plaintext => plaintext::read(&source, &mut draft),
+        Kind::Life105 => life::read_105(&source, &mut draft),
+        Kind::Life106 => life::read_106(&source, &mut draft),
+        Kind::Macrocell => macrocell::read(&source, &mut draft),
+        Kind::MCell => mcell::read(&source, &mut draft),
+        Kind::Apgcode => apgcode::read(&source, &mut draft),
+    }?;
+    input.finish()?;
+    draft.finish()
+}
+
+pub fn read_file(path: &Path, replacement: Option<RuleSpec>) -> Result<Document> {
+    let document =
+        std::fs::File::open(path).map_err(Error::from).and_then(|file| read(file, replacement));
+    document.map_err(|error| error.in_file(path.display()))
+}
+
+/// Whether a file's name suggests that it holds a pattern.
+pub fn is_pattern_file(path: &Path) -> bool {
+    let readable = ["rle", "cells", "lif", "life", "mc", "mcl", "l"];
+    extension(path).is_some_and(|extension| readable.contains(&extension.as_str()))
+}
+
+pub fn is_gzipped(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+/// The extension in lower case, before any `.gz`.
+fn extension(path: &Path) -> Option<String> {
+    let path = if is_gzipped(path) { Path::new(path.file_stem()?) } else { path };
+    Some(path.extension()?.to_str()?.to_ascii_lowercase())
+}
+
+/// A format that can be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Run-length encoding, with Golly's extensions. It holds everything.
+    Rle,
+    /// Rows of `.` and `O`. It holds live cells and comments.
+    Plaintext,
+    /// Life 1.06: the coordinates of each live cell.
+    Life106,
+    /// Golly's quadtree format. It holds everything, and suits huge, regular patterns.
+    Macrocell,
+}
+
+impl Format {
+    pub(crate) const ALL: [Self; 4] = [Self::Rle, Self::Plaintext, Self::Life106, Self::Macrocell];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Rle => "rle",
+            Self::Plaintext => "cells",
+            Self::Life106 => "life106",
+            Self::Macrocell => "mc",
+        }
+    }
+
+    pub(crate) fn of_path(path: &Path) -> Option<Self> {
+        match extension(path)?.as_str() {
+            "rle" => Some(Self::Rle),
+            "cells" | "txt" => Some(Self::Plaintext),
+            "lif" | "life" | "life106" => Some(Self::Life106),
+            "mc" => Some(Self::Macrocell),
+            _ => None,
+        }
+    }
+
+    /// A sentence on what this format cannot hold of the world, if anything.
+    pub(crate) fn losses(self, snapshot: &Snapshot, about: &About) -> Option<String> {
+        let is_plaintext = match self {
+            Self::Rle | Self::Macrocell => return None,
+            Self::Plaintext | Self::Life106 => self == Self::Plaintext,
+        };
+        let is_placed =
+            snapshot.cells.bounds().is_some_and(|bounds| bounds.corner() != Point::ORIGIN);
+        let losses = [
+            (snapshot.rule != Rule::LIFE, "the rule"),
+            (snapshot.topology != Topology::PLANE, "the world"),
+            (snapshot.rule.has_decay() && snapshot.cells.highest_state() > 1, "decaying cells"),
+            (is_plaintext && is_placed, "the position"),
+            (snapshot.generation > 0, "the generation"),
+            (!is_plaintext && *about != About::default(), "the name and comments"),
+        ];
+        let lost: Vec<&str> =
+            losses.iter().filter(|(is_lost, _)| *is_lost).map(|&(_, what)| what).collect();
+        (!lost.is_empty()).then(|| format!("the {} format drops {}", self.name(), lost.join(", ")))
+    }
+
+    /// Refuses a pattern that this format would have to spell out at absurd length.
+    pub(crate) fn check_size(self, snapshot: &Snapshot) -> Result<(), Limit> {
+        let cells = &snapshot.cells;
+        let limit = match self {
+            Self::Macrocell => return Ok(()),
+            _ if cells.block_count() > MOST_BLOCKS => "2^20 blocks of 64x64 cells",
+            Self::Plaintext if cells.bounds().is_some_and(|bounds| bounds.area() > 1 << 28) => {
+                "2^28 cells in its bounds"
+            }
+            Self::Life106 if cells.rough_population() > 1 << 24 => "2^24 live cells",
+            _ => return Ok(()),
+        };
+        Err(Limit::Size(format!(
+            "the pattern passes the {} format's limit of {limit}; macrocell (mc) can hold it",
+            self.name()
+        )))
+    }
+
+    pub(crate) fn write(
+        self,
+        snapshot: &Snapshot,
+        about: &About,
+        out: &mut dyn Write,
+    ) -> Result<()> {
+        self.check_size(snapshot)?;
+        let centred = snapshot.with_cells(snapshot.cells.translated(-snapshot.topology.centre()));
+        match self {
+            Self::Rle => rle::write(&centred, about, out),
+            Self::Plaintext => plaintext::write(&centred.cells, about, out),
+            Self::Life106 => life::write_106(&centred.cells, out),
+            Self::Macrocell => macrocell::write(&centred, about, out),
+        }?;
+        Ok(out.flush()?)
+    }
+
+    pub(crate) fn to_text(self, snapshot: &Snapshot, about: &About) -> Result<String> {
+        let mut bytes = Vec::new();
+        self.write(snapshot, about, &mut bytes)?;
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    pub(crate) fn save(self, snapshot: &Snapshot, about: &About, path: &Path) -> Result<()> {
+        replace_file(path, |out| self.write(snapshot, about, out))
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,273 @@
+//! What a user of the library holds.
+
+use std::fmt;
+use std::io::{Read, Write};
+use std::path::Path;
+use std::str::FromStr;
+
+use num_bigint::BigUint;
+
+use crate::analysis::{self, Report, Search};
+use crate::engine::{Ages, EngineKind, Settings, Simulation, Stop};
+use crate::error::{Error, Limit, Result};
+use crate::format::{self, About, Format};
+use crate::geometry::{Point, Rect, Topology};
+use crate::pattern::{Pattern, Soup};
+use crate::rule::{Rule, RuleSpec};
+use crate::scene::{Piece, Plan, Scene, WorldChoice};
+use crate::snapshot::Snapshot;
+
+/// Cells, a rule and a topology, at some generation. It picks its own engine as it runs.
+///
+/// ```
+/// use life_tui::World;
+///
+/// let mut world = World::new();
+/// world.add("glider", (0, 0))?;
+/// world.step()?;
+/// assert_eq!(world.to_string(), "O.O\n.OO\n.O.\n");
+///
+/// world.advance(1 << 100)?;
+/// assert_eq!(world.bounds().unwrap().x, 1 << 98);
+/// # Ok::<(), life_tui::Error>(())
+/// ```
+pub struct World {
+    simulation: Simulation,
+    settings: Settings,
+    about: About,
+    notices: Vec<String>,
+}
+
+impl World {
+    /// The empty, unbounded plane, under Conway's rule.
+    pub fn new() -> Self {
+        Self::with(Rule::LIFE, Topology::PLANE)
+    }
+
+    /// An empty world.
+    pub fn with(rule: Rule, topology: Topology) -> Self {
+        Self::of(Scene {
+            snapshot: Snapshot { rule, topology, ..Snapshot::default() },
+            ..Scene::default()
+        })
+    }
+
+    /// The world in a pattern file of any format.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Plan::of(Piece::of_file(path.as_ref(), None)?).build().map(Self::of)
+    }
+
+    /// Like [`open`](Self::open), from a stream. For text, there is [`str::parse`].
+    pub fn read(reader: impl Read) -> Result<Self> {
+        Plan::of(Piece::new("the pattern", format::read(reader, None)?)).build().map(Self::of)
+    }
+
+    fn of(Scene { snapshot, about, notices }: Scene) -> Self {
+        let settings = Settings::default();
+        Self { simulation: Simulation::new(snapshot, settings), settings, about, notices }
+    }
+
+    /// Adds a pattern of the catalogue, or an apgcode, with its top-left corner at `corner`.
+    /// It wraps round a torus, and must fit any other world.
+    pub fn add(&mut self, name: &str, corner: impl Into<Point>) -> Result<()> {
+        self.place(Piece::named(name)?, corner.into())
+    }
+
+    /// Adds live cells at random to `region`, each with the chance `density`. A seed gives the same
+    /// cells on every platform and in every release.
+    pub fn add_soup(&mut self, region: Rect, density: f64, seed: u64) -> Result<()> {
+        if !(0.0..=1.0).contains(&density) || region.width.min(region.height) < 1 {
+            return Err(Error::Unsuitable(
+                "a soup needs some cells, and a density from 0 to 1".into(),
+            ));
+        }
+        let cells = Soup { density, seed }.fill(Rect::of_size(region.size()))?;
+        let inset = cells.bounds().map_or(Point::ORIGIN, Rect::corner);
+        let piece =
+            Piece::new("the soup", format::Document { cells, ..format::Document::default() });
+        self.place(piece, within_limit(region.corner())? + inset)
+    }
+
+    /// Makes one cell of the world alive or dead.
+    pub fn set(&mut self, cell: impl Into<Point>, alive: bool) -> Result<()> {
+        let outside = || Error::Unsuitable(format!("that cell is outside {}", self.topology()));
+        let cell = Pattern::from_points([self
+            .topology()
+            .resolve(within_limit(cell.into())?)
+            .ok_or_else(outside)?]);
+        self.edit(|cells| if alive { cells.union(&cell) } else { cells.difference(&cell) });
+        Ok(())
+    }
+
+    fn place(&mut self, piece: Piece, corner: Point) -> Result<()> {
+        let rule = Some(RuleSpec { rule: self.rule(), ..RuleSpec::default() });
+        let piece = Piece { position: Some(within_limit(corner)?), ..piece };
+        let scene =
+            Plan { rule, world: Some(WorldChoice::Exact(self.topology())), ..Plan::of(piece) }
+                .build()?;
+        self.edit(|cells| cells.union(&scene.snapshot.cells));
+        Ok(())
+    }
+
+    fn edit(&mut self, change: impl FnOnce(&Pattern) -> Pattern) {
+        let now = self.snapshot();
+        self.simulation = Simulation::new(now.with_cells(change(&now.cells)), self.settings);
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        self.simulation.snapshot(Ages::Ignored)
+    }
+
+    /// Insists on one engine, or with `None` lets the world choose. No result depends on it.
+    pub fn set_engine(&mut self, engine: Option<EngineKind>) -> Result<()> {
+        engine.map_or(Ok(()), |kind| kind.check(self.rule(), self.topology()))?;
+        self.settings.engine = engine;
+        self.edit(Pattern::clone);
+        Ok(())
+    }
+
+    /// Limits the engines' threads, and their memory in bytes. The default is every core, and half
+    /// of the machine's memory up to 4 GiB.
+    pub fn set_limits(&mut self, threads: usize, memory: u64) {
+        (self.settings.threads, self.settings.memory) = (threads.max(1), memory);
+        self.edit(Pattern::clone);
+    }
+
+    /// Advances one generation.
+    pub fn step(&mut self) -> Result<()> {
+        self.advance(1)
+    }
+
+    /// Advances many generations. At a [`Limit`] it stops early, on a whole generation.
+    pub fn advance(&mut self, generations: u128) -> Result<()> {
+        Ok(self.simulation.advance(generations, Ages::Ignored, &Stop::default())?)
+    }
+
+    /// The number of the present generation.
+    pub fn generation(&self) -> u128 {
+        self.simulation.generation()
+    }
+
+    /// The number of cells that are not dead.
+    pub fn population(&self) -> Population {
+        Population(self.simulation.cells().population())
+    }
+
+    /// The smallest rectangle that holds them, if there are any.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.simulation.cells().bounds()
+    }
+
+    /// The state of one cell: 0 if dead, 1 if alive, and higher while it decays.
+    pub fn state(&self, cell: impl Into<Point>) -> u8 {
+        let cell = within_limit(cell.into()).ok().and_then(|cell| self.topology().resolve(cell));
+        cell.map_or(0, |cell| {
+            self.simulation.cells().extract_near(Rect::square(cell, 1)).cell(cell).state
+        })
+    }
+
+    /// The rule in force.
+    pub fn rule(&self) -> Rule {
+        self.simulation.rule()
+    }
+
+    /// The shape of the world.
+    pub fn topology(&self) -> Topology {
+        self.simulation.topology()
+    }
+
+    /// What a person should be told about how the file was read, such as that markings were dropped.
+    pub fn notices(&self) -> &[String] {
+        &self.notices
+    }
+
+    /// Writes the world, with the name and comments of the file that it came from.
+    pub fn write(&self, format: Format, mut out: impl Write) -> Result<()> {
+        format.write(&self.snapshot(), &self.about, &mut out)
+    }
+
+    /// Says what the pattern is and what becomes of it, looking at most `generations` ahead.
+    ///
+    /// ```
+    /// let world: life_tui::World = "b2o$2o$bo!".parse()?;
+    /// let report = world.identify(10_000)?;
+    /// assert_eq!((report.name, report.settles_at), (Some("R-pentomino"), Some(1103)));
+    /// # Ok::<(), life_tui::Error>(())
+    /// ```
+    pub fn identify(&self, generations: u128) -> Result<Report> {
+        let search = Search {
+            generations: Some(generations),
+            settings: self.settings,
+            stop: &Stop::default(),
+            progress: &drop,
+        };
+        Ok(analysis::identify(&self.snapshot(), search)?.expect("nothing can stop this search"))
+    }
+}
+
+fn within_limit(point: Point) -> Result<Point, Limit> {
+    Some(point).filter(|point| point.is_within_limit()).ok_or(Limit::Coordinates)
+}
+
+impl Default for World {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Clone for World {
+    fn clone(&self) -> Self {
+        let simulation = Simulation::new(self.snapshot(), self.settings);
+        Self {
+            simulation,
+            settings: self.settings,
+            about: self.about.clone(),
+            notices: self.notices.clone(),
+        }
+    }
+}
+
+impl FromStr for World {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::read(text.as_bytes())
+    }
+}
+
+/// Draws the live cells in rows of `.` and `O`, or says why they are too many to draw.
+impl fmt::Display for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let picture = Format::Plaintext.to_text(&self.snapshot(), &About::default());
+        f.write_str(&picture.unwrap_or_else(|error| format!("{error}\n")))
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("World").field(&self.snapshot()).finish()
+    }
+}
+
+/// An exact number of cells, which may be too large for any integer type.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Population(BigUint);
+
+impl Population {
+    /// The number, if it fits.
+    pub fn to_u128(&self) -> Option<u128> {
+        u128::try_from(&self.0).ok()
+    }
+}
+
+impl PartialEq<u128> for Population {
+    fn eq(&self, other: &u128) -> bool {
+        self.to_u128() == Some(*other)
+    }
+}
+
+impl fmt::Display for Population {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
