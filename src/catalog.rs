@@ -50,12 +50,19 @@ impl Family {
     }
 }
 
+#[derive(Debug)]
 pub struct Entry {
     /// As it is typed: `gosper-glider-gun`.
     pub slug: &'static str,
     pub family: Family,
     text: &'static str,
     document: OnceLock<Document>,
+}
+
+impl PartialEq for Entry {
+    fn eq(&self, other: &Self) -> bool {
+        self.slug == other.slug
+    }
 }
 
 impl Entry {

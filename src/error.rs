@@ -87,6 +87,10 @@ pub enum Limit {
 }
 
 impl Error {
+    pub(crate) fn interrupted() -> Self {
+        std::io::Error::other("interrupted, so nothing was written").into()
+    }
+
     pub(crate) fn in_file(self, name: impl std::fmt::Display) -> Self {
         Self::File { name: name.to_string(), error: Box::new(self) }
     }

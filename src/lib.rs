@@ -17,6 +17,7 @@
 //! For an automaton of your own, give a [`LifeProcessor`] a [`Matrix`] of any cell type, a
 //! [`NeighbourCounter`] and a [`CellRule`].
 
+mod actions;
 mod analysis;
 mod catalog;
 mod cli;
@@ -28,12 +29,16 @@ mod geometry;
 mod matrix;
 mod pattern;
 mod raster;
+mod render;
 mod rule;
 mod scene;
+mod session;
 mod snapshot;
 #[cfg(test)]
 mod testing;
 mod text;
+mod tui;
+mod window;
 mod world;
 
 pub use analysis::{CensusEntry, Kind, Report};

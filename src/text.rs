@@ -16,11 +16,22 @@ pub fn printable(text: &str) -> String {
 
 /// The start of `text`, printable and short enough to quote in a message.
 pub fn excerpt(text: &str) -> String {
-    const LONGEST: usize = 48;
-    match text.char_indices().nth(LONGEST) {
-        Some((end, _)) => printable(&text[..end]) + "…",
-        None => printable(text),
+    printable(&shortened(text, 48))
+}
+
+/// `text`, cut with an ellipsis if it has more than `most` characters.
+pub fn shortened(text: &str, most: usize) -> String {
+    match text.chars().nth(most) {
+        Some(_) => text.chars().take(most.saturating_sub(1)).chain(['…']).collect(),
+        None => text.into(),
     }
+}
+
+/// `text` in lines of at most `width` columns.
+pub fn wrapped(text: &str, width: usize) -> Vec<String> {
+    let options =
+        textwrap::Options::new(width.max(1)).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(text, options).into_iter().map(String::from).collect()
 }
 
 /// A name reduced to what matters when comparing: no case, spaces or punctuation.

@@ -7,7 +7,7 @@ use super::plane::{SPACING, describe};
 use super::report::{CensusEntry, Kind, Report};
 use super::shape::Shape;
 use crate::engine::{Ages, Halt, Simulation};
-use crate::geometry::{Edges, Point, Rect};
+use crate::geometry::{Point, Rect};
 use crate::pattern::Pattern;
 use crate::snapshot::Snapshot;
 
@@ -113,16 +113,8 @@ fn first_in_cycle(start: &Snapshot, period: u128, search: Search<'_>) -> Result<
 /// The world's clusters, each whole even if it lies across the seam of a torus.
 fn clusters(moment: &Snapshot, reach: i32) -> Option<Vec<Shape>> {
     let world = moment.topology.region();
-    let laps: &[i128] = if moment.topology.edges() == Edges::TORUS && moment.topology.is_finite() {
-        &[-1, 0, 1]
-    } else {
-        &[0]
-    };
-    let copies = laps
-        .iter()
-        .flat_map(|x| laps.iter().map(move |y| Point::new(x * world.width, y * world.height)));
-    let tiled = copies
-        .fold(Pattern::default(), |tiled, offset| tiled.union(&moment.cells.translated(offset)));
+    let copies = moment.topology.laps().map(|lap| moment.cells.translated(lap));
+    let tiled = copies.fold(Pattern::default(), |tiled, copy| tiled.union(&copy));
     let mut clusters = Shape::of(&tiled, Point::ORIGIN)?.clusters(reach);
     let goes_round = |bounds: Rect| bounds.width > world.width || bounds.height > world.height;
     if clusters.iter().any(|cluster| goes_round(cluster.bounds())) {

@@ -10,19 +10,19 @@ mod motion;
 mod names;
 mod object;
 mod plane;
+mod pointing;
 mod report;
 mod separate;
 mod series;
 mod shape;
 
+pub use pointing::describe_at;
 pub use report::{CensusEntry, Kind, Report};
 pub use series::steady_period;
 
-use self::census::Surveyor;
-use self::shape::Shape;
 use crate::engine::{Halt, Settings, Stop};
 use crate::error::{Error, Result};
-use crate::geometry::{Point, Rect, Topology};
+use crate::geometry::Topology;
 use crate::snapshot::Snapshot;
 
 /// How far to look.
@@ -71,32 +71,6 @@ pub fn identify(start: &Snapshot, search: Search<'_>) -> Result<Option<Report>> 
         Err(Halt::Stopped) => Ok(None),
         Err(Halt::Limit(limit)) => Err(limit.into()),
     }
-}
-
-/// How far from the pointer to look for the rest of an object.
-pub const POINTING_RANGE: i128 = 48;
-
-/// A few words on the still life, oscillator or spaceship at or next to `point`.
-pub fn describe_at(world: &Snapshot, point: Point) -> Option<String> {
-    const LONGEST_PERIOD: u64 = 64;
-    const MOST_CELLS: usize = 400;
-    let nearby = world.cells.inside(Rect::square(point, 1).grown(POINTING_RANGE));
-    let shape = Shape::of(&nearby, point).filter(|_| !world.rule.has_decay())?;
-    let target = shape
-        .cells()
-        .filter(|&(x, y)| x.abs().max(y.abs()) <= 2)
-        .min_by_key(|&(x, y)| x * x + y * y)?;
-    let stop = Stop::default();
-    let mut surveyor = Surveyor::new(world, &stop);
-    let placed = [2, 4, 8].into_iter().find_map(|reach| {
-        let cluster = shape.clusters(reach).into_iter().find(|cluster| cluster.contains(target))?;
-        surveyor
-            .place(Some(&cluster).filter(|cluster| cluster.len() <= MOST_CELLS)?, LONGEST_PERIOD)
-    })?;
-    let target = (target.0 - placed.offset.0, target.1 - placed.offset.1);
-    let piece =
-        surveyor.pieces(&placed.cluster).iter().find(|piece| piece.cells.contains(target))?.clone();
-    Some(piece.caption())
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use super::*;
 use crate::catalog::{self, Family};
 use crate::engine::{Ages, Simulation};
-use crate::geometry::Transform;
+use crate::geometry::{Point, Transform};
 use crate::pattern::Pattern;
 use crate::testing::picture;
 
@@ -194,9 +194,10 @@ fn on_a_torus() {
         ),
         None,
     );
+    // Golly ends with `bo$obo$2o!`.
     assert_eq!(
         (crash.kind, census(&crash), crash.period),
-        (Kind::Settles, vec![(1, "glider")], Some(4 * 80 * 23))
+        (Kind::Settles, vec![(1, "boat")], Some(1))
     );
     let diehard = report_within(
         &world(named("diehard").translated(Point::new(40, 40)), "Life", "T100,100"),
@@ -208,6 +209,7 @@ fn on_a_torus() {
 #[test]
 fn pointing_names_one_object_of_several() {
     let scene = world(picture("OO.OO.......... OO.OO.....OOO.."), "Life", "plane");
+    let scene = Simulation::new(scene, Settings::default());
     assert_eq!(describe_at(&scene, Point::new(4, 0)).as_deref(), Some("block: still life"));
     assert_eq!(
         describe_at(&scene, Point::new(11, 0)).as_deref(),

@@ -72,8 +72,8 @@ impl Inputs {
         Soup { density, seed: self.seed.unwrap_or_else(Soup::fresh_seed) }
     }
 
-    /// Reads the patterns. With none named and no soup asked for, a pipe is read.
-    pub fn plan(&self) -> Result<Plan> {
+    /// Reads the patterns. With none named and no soup asked for, a pipe is read if `may_read_pipe`.
+    pub fn plan(&self, may_read_pipe: bool) -> Result<Plan> {
         let rule: Option<RuleSpec> = self.rule.as_deref().map(str::parse).transpose()?;
         let world = self.world.as_deref().map(str::parse).transpose()?;
         let mut loader = Loader { rule, piped: None };
@@ -82,7 +82,7 @@ impl Inputs {
             .iter()
             .map(|argument| loader.load(argument))
             .collect::<Result<Vec<Piece>>>()?;
-        if pieces.is_empty() && !self.wants_soup() && has_piped_input() {
+        if pieces.is_empty() && !self.wants_soup() && may_read_pipe && has_piped_input() {
             pieces.push(loader.piped()?);
         }
         let soup = self.wants_soup().then(|| self.soup());
@@ -99,7 +99,7 @@ impl Inputs {
 
     /// The scene for a subcommand, with its notices told.
     pub fn scene(&self) -> Result<Scene> {
-        let plan = self.plan()?;
+        let plan = self.plan(true)?;
         if plan.pieces.is_empty() && plan.soup.is_none() {
             bail!(
                 "no pattern: name one (see `life-tui list`), give a file, pipe one in, or use --random"

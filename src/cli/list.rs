@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::json;
 use crate::catalog::{self, Entry};
-use crate::text::name_key;
+use crate::text::{name_key, wrapped};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -50,13 +50,6 @@ fn mentions(entry: &Entry, word: &str) -> bool {
 pub fn known_names() -> String {
     let mut names: Vec<&str> = catalog::entries().iter().map(|entry| entry.slug).collect();
     names.sort_unstable();
-    let mut lines =
-        vec![String::from("The known names, which `life-tui list` describes:"), String::from(" ")];
-    for name in names {
-        match lines.last_mut() {
-            Some(line) if line.len() + name.len() < 79 => *line += &format!(" {name}"),
-            _ => lines.push(format!("  {name}")),
-        }
-    }
-    lines.join("\n")
+    let lines = wrapped(&names.join(" "), 76).join("\n  ");
+    format!("The known names, which `life-tui list` describes:\n  {lines}")
 }

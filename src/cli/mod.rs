@@ -1,12 +1,15 @@
 //! The command line: one module for each subcommand.
 
+mod completions;
 mod identify;
 mod inputs;
 mod json;
 mod list;
 mod progress;
+mod render;
 mod run;
 mod values;
+mod watch;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
@@ -35,6 +38,9 @@ On screen, ? lists the keys.";
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+
+    #[command(flatten)]
+    watch: watch::Args,
 }
 
 #[derive(Subcommand)]
@@ -43,8 +49,14 @@ enum Command {
     Run(run::Args),
     /// Say what a pattern is and what becomes of it
     Identify(identify::Args),
+    /// Draw a PNG or an animated GIF
+    Render(render::Args),
     /// Show the catalogue of named patterns
     List(list::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
+    /// Print the manual page
+    Man,
 }
 
 /// Runs the program with the process's arguments.
@@ -54,7 +66,10 @@ pub fn main() -> ExitCode {
         Some(Command::Run(args)) => args.execute(),
         Some(Command::Identify(args)) => args.execute(),
         Some(Command::List(args)) => args.execute(),
-        None => Ok(()),
+        Some(Command::Render(args)) => args.execute(),
+        Some(Command::Completions(args)) => args.execute(),
+        Some(Command::Man) => completions::man_page(),
+        None => cli.watch.execute(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

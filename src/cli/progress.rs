@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::engine::Interrupt;
+use crate::error::Error;
 use crate::text::abridged;
 
 const STEPS: u64 = 1000;
@@ -68,7 +69,7 @@ pub struct Interruptible<'a>(pub &'a mut dyn Write, pub &'a Interrupt);
 impl Write for Interruptible<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.1.is_raised() {
-            Err(io::Error::other("interrupted, so nothing was written"))
+            Err(io::Error::other(Error::interrupted()))
         } else {
             self.0.write(bytes)
         }

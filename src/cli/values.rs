@@ -5,6 +5,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use crate::engine::EngineKind;
 use crate::format::Format;
 use crate::geometry::{Point, Rect, parse_size};
+use crate::render::{THEMES, Theme};
+use crate::session::{Kept, Speed};
 use crate::snapshot::GENERATION_LIMIT;
 use crate::text::parse_count;
 
@@ -13,6 +15,14 @@ type Parsed<T> = Result<T, &'static str>;
 pub fn generations(text: &str) -> Parsed<u128> {
     let count = parse_count(text).filter(|&count| count <= GENERATION_LIMIT);
     count.ok_or("expected a whole number up to the generation limit of 2^120, such as 1000, 1_000, 1e9 or 2^100")
+}
+
+pub fn step(text: &str) -> Parsed<u128> {
+    Some(generations(text)?).filter(|&step| step > 0).ok_or("expected at least one generation")
+}
+
+pub fn speed(text: &str) -> Parsed<Speed> {
+    step(text).map(Speed::new)
 }
 
 pub fn density(text: &str) -> Parsed<f64> {
@@ -70,19 +80,24 @@ pub fn engine() -> impl TypedValueParser<Value = EngineChoice> {
 }
 
 pub fn format() -> impl TypedValueParser<Value = Format> {
-    one_of(&Format::ALL, |format| format.name())
+    one_of(&Format::ALL, |format| format.name()).map(|&format| format)
+}
+
+pub fn theme() -> impl TypedValueParser<Value = &'static Theme> {
+    one_of(&THEMES, |theme| theme.name)
+}
+
+pub fn kept() -> impl TypedValueParser<Value = Kept> {
+    one_of(&Kept::ALL, |kept| kept.name()).map(|&kept| kept)
 }
 
 /// Accepts the name of any of `choices`, and lists them in the help.
-pub fn one_of<T>(
+fn one_of<T: Sync>(
     choices: &'static [T],
     name: fn(&T) -> &'static str,
-) -> impl TypedValueParser<Value = T>
-where
-    T: Clone + Send + Sync,
-{
+) -> impl TypedValueParser<Value = &'static T> {
     let named = move |text: String| {
-        choices.iter().find(|choice| name(choice) == text).cloned().ok_or("unknown name")
+        choices.iter().find(|choice| name(choice) == text).ok_or("unknown name")
     };
     PossibleValuesParser::new(choices.iter().map(name)).try_map(named)
 }

@@ -18,7 +18,7 @@ mod tiled;
 
 pub use cells::{Ages, Cells};
 pub use settings::{EngineKind, Settings};
-pub use simulation::Simulation;
+pub use simulation::{AGE_MEMORY, Simulation};
 pub use stop::{Halt, Interrupt, Stop};
 
 use crate::error::Limit;

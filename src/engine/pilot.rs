@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::{Ages, EngineKind};
 use crate::geometry::Topology;
-use crate::pattern::{Bitmap, Block};
+use crate::pattern::Block;
 use crate::rule::Rule;
 use crate::snapshot::Snapshot;
 
@@ -23,17 +23,17 @@ const WINDOW_CELLS: i128 = 1 << 16;
 const QUICK_TO_TILE: u64 = 1 << 14;
 
 const FIRST_TRIAL: Duration = Duration::from_millis(8);
+const LONGEST_WATCHED_TRIAL: Duration = Duration::from_millis(128);
+const FRAME: Duration = Duration::from_millis(16);
 
 /// The engines that could run `start`, the most promising first.
 pub fn candidates(start: &Snapshot, generations: u128, ages: Ages) -> Vec<EngineKind> {
     use EngineKind::{Classic, HashLife, Packed, Tiled};
     let (area, blocks) = (start.topology.region().area(), start.cells.block_count());
     let is_watched = ages == Ages::Kept && generations <= WATCHABLE_GENERATIONS;
-    let is_repetitive =
-        || blocks.saturating_mul(size_of::<Bitmap>() as u64) > start.cells.footprint();
     let mut kinds = match start.topology {
         Topology::PLANE if is_watched && blocks <= QUICK_TO_TILE => vec![Tiled, HashLife],
-        Topology::PLANE if is_repetitive() => vec![HashLife, Tiled],
+        Topology::PLANE if start.cells.is_repetitive() => vec![HashLife, Tiled],
         Topology::PLANE => vec![Tiled, HashLife],
         _ if area <= WINDOW_CELLS && is_watched => vec![Classic, Packed],
         _ if i128::from(blocks) < area / (4 * Block::SIDE * Block::SIDE) as i128 => {
@@ -104,6 +104,19 @@ impl Trials {
     pub fn record(&mut self, time: Duration) {
         self.spent += time;
         self.since_last += time;
+    }
+
+    /// Like [`Self::due`], for frames on a screen. They stand still during a trial, so it is short,
+    /// and held only when the engine falls behind.
+    pub fn due_between_frames(
+        &self,
+        pace: Pace,
+        remaining: u128,
+        setup: Duration,
+    ) -> Option<Duration> {
+        let is_behind = pace.seconds_each() * remaining as f64 > FRAME.as_secs_f64();
+        let length = self.length.min(LONGEST_WATCHED_TRIAL).max(2 * setup);
+        (is_behind && self.since_last >= 8 * length).then_some(length)
     }
 
     /// The time allowed for a trial, if one is due. `setup` is what copying the world would take.

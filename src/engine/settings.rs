@@ -62,6 +62,11 @@ impl Settings {
         if bytes <= self.memory.into() { Ok(()) } else { Err(Limit::Memory(self.memory)) }
     }
 
+    /// For work in the background, which must not crowd out the simulation.
+    pub fn for_side_work(self) -> Self {
+        Self { engine: None, threads: 1, memory: self.memory / 8, ..self }
+    }
+
     pub fn with_engine(self, engine: Option<EngineKind>) -> Self {
         Self { engine, ..self }
     }

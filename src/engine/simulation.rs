@@ -24,6 +24,8 @@ pub struct Simulation {
     runner: Option<Runner>,
     settings: Settings,
     has_ages: bool,
+    /// Whether the last request was for a frame.
+    is_on_screen: bool,
     trials: Trials,
     cycle: Option<CycleWatch>,
     /// Until this generation no cell can reach the coordinate limit.
@@ -60,6 +62,7 @@ impl Simulation {
             runner: None,
             settings,
             has_ages: true,
+            is_on_screen: false,
             trials: Trials::default(),
             cycle: None,
             safe_until: 0,
@@ -86,7 +89,12 @@ impl Simulation {
     }
 
     pub fn snapshot(&self, ages: Ages) -> Snapshot {
-        self.moment.with_cells(self.cells().extract(ages))
+        self.moment_with(self.cells().extract(ages))
+    }
+
+    /// The present generation, rule and topology, with other cells.
+    pub fn moment_with(&self, cells: Pattern) -> Snapshot {
+        self.moment.with_cells(cells)
     }
 
     /// The engine at work, or the one that would start.
@@ -134,6 +142,7 @@ impl Simulation {
         if generations == 0 {
             return Ok(());
         }
+        self.is_on_screen = ages == Ages::Kept;
         self.engage(generations, ages)?;
         if ages == Ages::Ignored || self.rule().has_decay() || self.is_leaping() {
             return self.run(end, Ages::Ignored, stop);
@@ -219,11 +228,11 @@ impl Simulation {
                 }
                 Err(halt) => return Err(halt),
             }
-            if stop.should_pause() {
-                break;
-            }
             if ages == Ages::Ignored && may_fall_back && end <= self.safe_until {
                 self.hold_trial_if_due(end, stop);
+            }
+            if stop.should_pause() {
+                break;
             }
         }
         Ok(())
@@ -282,8 +291,9 @@ impl Simulation {
         let Some(runner) = self.runner.as_ref().filter(|_| remaining > 0) else { return };
         // Copying a world between tiles and other forms goes at about half a gigabyte a second.
         let copied = if runner.kind == EngineKind::HashLife { 0 } else { runner.engine.bytes() };
+        let due = if self.is_on_screen { Trials::due_between_frames } else { Trials::due };
         let Some(allowed) =
-            self.trials.due(runner.pace, remaining, Duration::from_nanos(2 * copied))
+            due(&self.trials, runner.pace, remaining, Duration::from_nanos(2 * copied))
         else {
             return;
         };
@@ -294,15 +304,6 @@ impl Simulation {
             ..self.settings
         };
         let outcome = trial(rival, &self.snapshot(Ages::Ignored), remaining, &spare, allowed, stop);
-        if std::env::var("DBG").is_ok() {
-            eprintln!(
-                "gen {} {:?} {:e} allowed {allowed:?} rival {:?}",
-                self.generation(),
-                runner.kind,
-                runner.pace.seconds_each(),
-                outcome.as_ref().map(|(c, a)| (c.pace.seconds_each(), a))
-            );
-        }
         // Leaving HashLife throws away all that it has learnt.
         let margin = if runner.kind == EngineKind::HashLife { 2.0 } else { 1.2 };
         let wins = |(challenger, advanced): &(Runner, u128)| {

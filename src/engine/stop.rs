@@ -33,6 +33,8 @@ impl Interrupt {
 #[derive(Clone, Debug, Default)]
 pub struct Stop {
     interrupt: Interrupt,
+    /// The interrupt is not heeded before this.
+    deaf_until: Option<Instant>,
     /// Heeded between an engine's strides only, so that a slow stride still gets finished.
     pause_at: Option<Instant>,
     /// Heeded within a stride too.
@@ -42,6 +44,10 @@ pub struct Stop {
 impl Stop {
     pub fn on(interrupt: &Interrupt) -> Self {
         Self { interrupt: interrupt.clone(), ..Self::default() }
+    }
+
+    pub fn deaf_for(self, duration: Duration) -> Self {
+        Self { deaf_until: Some(Instant::now() + duration), ..self }
     }
 
     pub fn pausing_after(&self, duration: Duration) -> Self {
@@ -61,13 +67,17 @@ impl Stop {
     }
 
     pub fn must_abandon(&self) -> bool {
-        self.interrupt.is_raised()
-            || self.abandon_at.is_some_and(|deadline| Instant::now() >= deadline)
+        self.interrupt.is_raised() && self.deaf_until.is_none_or(has_come)
+            || self.abandon_at.is_some_and(has_come)
     }
 
     pub fn should_pause(&self) -> bool {
-        self.pause_at.is_some_and(|deadline| Instant::now() >= deadline)
+        self.pause_at.is_some_and(has_come)
     }
+}
+
+fn has_come(time: Instant) -> bool {
+    Instant::now() >= time
 }
 
 /// Why an engine did not advance.

@@ -65,7 +65,7 @@ impl Neg for Point {
 }
 
 /// A rectangle of cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Rect {
     /// The leftmost column.
     pub x: i128,

@@ -131,6 +131,15 @@ impl Topology {
         Point::new((self.width / 2).into(), (self.height / 2).into())
     }
 
+    /// The offsets of a plain torus and its eight neighbouring copies. Other worlds have only their own.
+    pub(crate) fn laps(self) -> impl Iterator<Item = Point> {
+        let reach = i128::from(self.edges == Edges::TORUS && self.is_finite());
+        let lap = move |x: i128, y: i128| {
+            Point::new(x * i128::from(self.width), y * i128::from(self.height))
+        };
+        (-reach..=reach).flat_map(move |x| (-reach..=reach).map(move |y| lap(x, y)))
+    }
+
     /// The cell of the world that `point` stands for, or `None` beyond a dead edge.
     pub(crate) fn resolve(self, point: Point) -> Option<Point> {
         let region = self.region();

@@ -1,6 +1,6 @@
 //! The eight symmetries of the square.
 
-use super::Point;
+use super::{Point, Rect};
 
 /// A rotation or reflection about cell 0,0: swap the axes, then mirror each, as asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,10 @@ impl Transform {
 
     pub fn all() -> impl Iterator<Item = Self> {
         (0..8).map(|bits| Self::new(bits & 4 != 0, bits & 2 != 0, bits & 1 != 0))
+    }
+
+    pub fn image(self, region: Rect) -> Rect {
+        Rect::spanning(self.apply(region.corner()), self.apply(region.last_cell()))
     }
 
     pub fn apply(self, Point { x, y }: Point) -> Point {

@@ -13,16 +13,6 @@ pub struct Viewport {
 }
 
 impl Viewport {
-    /// The view of `region` at one cell a dot.
-    pub fn of(region: Rect) -> Self {
-        Self {
-            corner: region.corner(),
-            width: region.width as usize,
-            height: region.height as usize,
-            scale: 0,
-        }
-    }
-
     pub fn region(&self) -> Rect {
         let cells = |dots: usize| (dots as i128) << self.scale;
         Rect::new(self.corner.x, self.corner.y, cells(self.width), cells(self.height))

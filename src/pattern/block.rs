@@ -106,10 +106,6 @@ impl Block {
         occupied
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.planes.iter().all(|plane| *plane == Self::BLANK)
-    }
-
     pub fn population(&self) -> u32 {
         self.occupied().iter().map(|row| row.count_ones()).sum()
     }

@@ -18,7 +18,6 @@ use num_bigint::BigUint;
 pub use block::{AGE_PLANES, Bitmap, Block, Cell, OLDEST_AGE, decay_planes, transpose};
 pub use builder::{Builder, MOST_BLOCKS};
 pub use node::{Content, Node, NodeKey, Tree};
-pub use runs::Run;
 pub use soup::Soup;
 
 use crate::geometry::{Point, Rect};
@@ -81,6 +80,11 @@ impl Pattern {
     /// The memory it takes, in bytes.
     pub fn footprint(&self) -> u64 {
         self.root.as_ref().map_or(0, node::footprint)
+    }
+
+    /// Whether it shares so many of its parts that it takes less memory than its blocks would.
+    pub fn is_repetitive(&self) -> bool {
+        self.block_count().saturating_mul(size_of::<Bitmap>() as u64) > self.footprint()
     }
 
     pub fn translated(&self, by: Point) -> Self {

@@ -33,13 +33,10 @@ impl Pattern {
     /// Turned or mirrored about cell 0,0.
     pub fn transformed(&self, transform: Transform) -> Self {
         let Some(root) = &self.root else { return Self::default() };
-        let image = |square: Rect| {
-            Rect::spanning(transform.apply(square.corner()), transform.apply(square.last_cell()))
-        };
         let mut order = [0; 4];
         for index in 0..4 {
             let moved = transform.apply(Node::quadrant(1, index))
-                - image(Rect::square(Point::ORIGIN, 2)).corner();
+                - transform.image(Rect::square(Point::ORIGIN, 2)).corner();
             order[(moved.x + 2 * moved.y) as usize] = index;
         }
         let turned = rebuild(
@@ -48,7 +45,10 @@ impl Pattern {
             &mut |block| block.transformed(transform),
             &mut FxHashMap::default(),
         );
-        Self::from_tree(image(Rect::square(self.corner, 1 << root.level)).corner(), turned)
+        Self::from_tree(
+            transform.image(Rect::square(self.corner, 1 << root.level)).corner(),
+            turned,
+        )
     }
 
     pub fn without_ages(&self) -> Self {

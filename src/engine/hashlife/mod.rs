@@ -69,7 +69,7 @@ impl HashLife {
         Ok(Self {
             store,
             root,
-            boldness: std::env::var("FE").map_or(FIRST_EXPONENT, |x| x.parse().unwrap()),
+            boldness: FIRST_EXPONENT,
             alternates: start.rule.alternates(),
             kernel: Kernel::new(start.rule, settings.cpu),
             exporter: RefCell::default(),

@@ -1,0 +1,98 @@
+//! `life-tui` with no subcommand: watching, in the terminal or in a window.
+
+use std::io::{IsTerminal, stdout};
+
+use anyhow::{Context, Result, ensure};
+
+use super::inputs::Inputs;
+use super::{tell, values};
+use crate::render::{Screen, Theme};
+use crate::scene::{Piece, Scene};
+use crate::session::{Keeper, Kept, Options, Role, Speed};
+use crate::{tui, window};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Start paused
+    #[arg(long)]
+    paused: bool,
+
+    /// Generations a second [default: 10]
+    #[arg(long, value_name = "N", value_parser = values::speed)]
+    speed: Option<Speed>,
+
+    /// The colours
+    #[arg(long, env = "LIFE_TUI_THEME", default_value = Theme::usual().name, value_parser = values::theme())]
+    theme: &'static Theme,
+
+    /// Reopen the world that was last edited, or else the one last watched
+    #[arg(long, value_name = "WHICH", require_equals = true, value_parser = values::kept(), conflicts_with_all = ["patterns", "random", "seed", "size"])]
+    resume: Option<Option<Kept>>,
+
+    /// Show only cells, and start a new soup whenever the world has settled
+    #[arg(long)]
+    screensaver: bool,
+
+    /// Open a desktop window, if the program was built with the `window` feature
+    #[arg(long)]
+    window: bool,
+
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+impl Args {
+    pub fn execute(self) -> Result<()> {
+        let role = if self.screensaver { Role::Screensaver } else { Role::Workbench };
+        let screen = if self.window { window::screen()? } else { tui::screen(role) };
+        let keeper = Keeper::in_state_folder();
+        let (scene, kept) = self.scene(screen, keeper.as_ref())?;
+        let options = Options {
+            theme: self.theme,
+            speed: self.speed.unwrap_or(Speed::USUAL),
+            is_paused: self.paused || kept == Some(Kept::Edited),
+            is_edited: kept == Some(Kept::Edited),
+            density: self.inputs.soup().density,
+            settings: self.inputs.settings(),
+            keeper: keeper.filter(|_| !self.screensaver),
+            ..Options::new(role, screen)
+        };
+        let problems = if self.window {
+            window::run(scene, options, &|news| tell(news))?
+        } else {
+            ensure!(
+                stdout().is_terminal(),
+                "standard output is not a terminal; `life-tui run` prints patterns, and `life-tui render` draws them"
+            );
+            tui::run(scene, options, &|news| tell(news))?
+        };
+        let problems: Vec<String> = problems.into_iter().map(|problem| problem.text).collect();
+        ensure!(problems.is_empty(), problems.join("; "));
+        Ok(())
+    }
+
+    /// And how it was kept, if it is resumed.
+    fn scene(&self, screen: Screen, keeper: Option<&Keeper>) -> Result<(Scene, Option<Kept>)> {
+        let mut plan = self.inputs.plan(self.resume.is_none())?;
+        plan.window = Some(screen.cells());
+        let Some(which) = self.resume else {
+            plan.soup = plan.soup.or(plan.pieces.is_empty().then(|| self.inputs.soup()));
+            return Ok((self.inputs.build(&plan)?, None));
+        };
+        let keeper = keeper.context("there is no home folder, so nothing has been kept")?;
+        let newest = |kept: Kept| Some((kept, keeper.newest(kept)?));
+        let (kept, (time, path)) =
+            which.map_or_else(|| Kept::ALL.into_iter().find_map(newest), newest).with_context(
+                || format!("there is nothing to resume in {}", keeper.folder().display()),
+            )?;
+        plan.pieces = vec![Piece::new(path.display(), crate::format::read_file(&path, plan.rule)?)];
+        let mut scene = self.inputs.build(&plan)?;
+        if which.is_none() && keeper.newest(Kept::Watched).is_some_and(|(later, _)| later > time) {
+            scene.notices.push(
+                "this is your last edited world; --resume=watched opens the one you watched since"
+                    .into(),
+            );
+        }
+        Ok((scene, Some(kept)))
+    }
+}

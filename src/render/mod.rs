@@ -1,0 +1,19 @@
+//! From cells to colours: the camera, themes, and pictures.
+//!
+//! A [`Camera`] decides the viewport, an engine fills that with shades, a [`Canvas`] adds what is
+//! not a cell, and a [`Theme`] says what colour each of its inks is. The terminal, the window and
+//! picture files all take this one road.
+
+mod camera;
+mod canvas;
+mod film;
+mod picture;
+mod pixels;
+mod theme;
+
+pub use camera::{Camera, Screen};
+pub use canvas::{Canvas, Ink, Trails};
+pub use film::{Direction, Film};
+pub use picture::PictureFormat;
+pub use pixels::Magnifier;
+pub use theme::{Backdrop, Rgb, THEMES, Theme};

@@ -1,0 +1,126 @@
+//! What a front end can ask for.
+
+use std::path::PathBuf;
+
+use crate::analysis::Report;
+use crate::catalog::Entry;
+use crate::error::Result;
+use crate::geometry::Transform;
+use crate::render::{Screen, Theme};
+use crate::rule::RuleSpec;
+use crate::scene::{Piece, WorldChoice};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    Time(Time),
+    View(View),
+    Edit(Editing),
+    /// Something that the mouse did, at a pixel.
+    Point(Gesture, (usize, usize)),
+    Open(Source),
+    NewSoup,
+    /// An empty world, to draw in.
+    NewWorld,
+    SetRule(RuleSpec),
+    /// Takes the rule of the floating pattern.
+    AdoptRule,
+    SetWorld(WorldChoice),
+    /// Moves the pattern between the plane and a torus.
+    ToggleWorld,
+    Undo,
+    Redo,
+    /// In the format that the extension names.
+    Save(PathBuf),
+    Identify,
+    StopIdentifying,
+    /// Ends whatever was begun last.
+    Cancel,
+    /// A search in the background has ended: which one, what it found, and in how many seconds.
+    Sighted(u64, Option<Box<Report>>, f64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Time {
+    TogglePause,
+    Pause,
+    Step,
+    StepBack,
+    Faster,
+    Slower,
+    Restart,
+    GoTo(u128),
+    /// Moves along the timeline by this many sixty-fourths of it.
+    Scrub(i8),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum View {
+    /// Pans by so many strides across and down, or while editing moves the cursor by so many dots.
+    Move(i8, i8),
+    Zoom(i32),
+    Fit,
+    ToggleFollow,
+    Resize(Screen),
+    SetTheme(&'static Theme),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Editing {
+    /// Starts or stops editing.
+    Toggle,
+    /// Places the floating pattern, ends a selection, or flips the cell under the cursor.
+    Confirm,
+    /// Takes up a tool, or puts it down.
+    Use(Tool),
+    SelectAll,
+    Copy,
+    Cut,
+    Paste,
+    PasteText(String),
+    Stamp(Source),
+    /// Floats the selection, to move it.
+    Lift,
+    Transform(Transform),
+    Clear,
+    Fill,
+}
+
+/// What moving the cursor does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Draw,
+    Erase,
+    Select,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Gesture {
+    Hover,
+    Press(Button),
+    Drag,
+    Release,
+    Wheel(i32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Button {
+    Left,
+    Middle,
+    Right,
+}
+
+/// Where a pattern can be had.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Source {
+    Catalogue(&'static Entry),
+    File(PathBuf),
+}
+
+impl Source {
+    pub(super) fn load(&self) -> Result<Piece> {
+        match self {
+            Self::Catalogue(entry) => Ok(Piece::of_entry(entry)),
+            Self::File(path) => Piece::of_file(path, None),
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Patterns in hand: on the clipboard, or floating under the cursor.
+
+use std::time::Duration;
+
+use super::{Desk, Editor, refusal};
+use crate::engine::{Ages, Settings, Simulation, Stop};
+use crate::error::{Error, Limit, Result};
+use crate::geometry::{Edges, Point, Rect, Topology};
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::scene::{Piece, within_rule};
+use crate::snapshot::Snapshot;
+
+#[derive(Clone)]
+pub(super) struct Clip {
+    /// Measured from the cursor.
+    pub cells: Pattern,
+    /// The rule that it was made for, if it says.
+    pub rule: Option<Rule>,
+    /// Under B0, odd generations step differently.
+    generation: u128,
+}
+
+pub(super) struct Floating {
+    pub clip: Clip,
+    /// If it is a selection on the move, where from. Those cells go only when it is placed.
+    pub source: Option<Rect>,
+}
+
+impl Clip {
+    pub fn centred(cells: &Pattern, rule: Option<Rule>, generation: u128) -> Self {
+        Self { cells: cells.centred_on(Point::ORIGIN), rule, generation }
+    }
+
+    pub fn advance(&mut self, rule: Rule) -> Result<()> {
+        let cells = within_rule(self.cells.clone(), rule, &mut Vec::new());
+        let start = Snapshot { cells, generation: self.generation, rule, ..Snapshot::default() };
+        let mut simulation = Simulation::new(start, Settings::default().for_side_work());
+        simulation.advance(
+            1,
+            Ages::Ignored,
+            &Stop::default().abandoning_after(Duration::from_secs(1)),
+        )?;
+        (self.cells, self.generation) =
+            (simulation.cells().extract(Ages::Ignored), simulation.generation());
+        Ok(())
+    }
+}
+
+impl Editor {
+    pub(super) fn float_piece(&mut self, piece: Piece, desk: &mut Desk<'_>) -> Result<()> {
+        let document = piece.document;
+        self.float(
+            Clip::centred(
+                &document.cells,
+                document.spec.map(|spec| spec.rule),
+                document.generation,
+            ),
+            desk,
+        )?;
+        document.notices.iter().for_each(|notice| desk.tell(notice));
+        Ok(())
+    }
+
+    pub(super) fn float(&mut self, clip: Clip, desk: &mut Desk<'_>) -> Result<()> {
+        let bounds = clip.cells.bounds().ok_or_else(|| refusal("that pattern has no cells"))?;
+        let rule = desk.voyage.simulation().rule();
+        if let Some(own) = clip.rule.filter(|&own| own != rule) {
+            desk.tell(format!("it is meant for {own}, not {rule}; S switches"));
+        }
+        self.open(desk);
+        if !desk.camera.shows(bounds.translated(desk.camera.centre())) {
+            desk.camera.fit(bounds.translated(self.cursor));
+        }
+        (self.floating, self.selection) = (Some(Floating { clip, source: None }), None);
+        Ok(())
+    }
+
+    /// Floats the selection, held at `handle` or by its centre.
+    pub(super) fn lift(&mut self, handle: Option<Point>, desk: &mut Desk<'_>) -> Result<()> {
+        let now = desk.voyage.snapshot();
+        let region = self.subject(&now)?;
+        if self.floating.is_none() {
+            self.open(desk);
+            self.cursor = handle.unwrap_or(region.centre());
+            let cells = now.cells.inside(region).translated(-self.cursor);
+            let clip = Clip { cells, rule: None, generation: now.generation };
+            (self.floating, self.selection) = (Some(Floating { clip, source: Some(region) }), None);
+        }
+        Ok(())
+    }
+
+    pub(super) fn place(&mut self, desk: &mut Desk<'_>) -> Result<()> {
+        let Some(Floating { clip, source }) = &self.floating else { return Ok(()) };
+        let (now, mut notices) = (desk.voyage.snapshot(), Vec::new());
+        let cells = within_rule(clip.cells.translated(self.cursor), now.rule, &mut notices);
+        let rest = source.map_or_else(|| now.cells.clone(), |source| now.cells.outside(source));
+        desk.voyage.edit(now.with_cells(rest.union(&fitted(&cells, now.topology)?)));
+        notices.iter().for_each(|notice| desk.tell(notice));
+        self.floating = None;
+        Ok(())
+    }
+
+    /// Throws the floating pattern away, even if it came out of the world.
+    pub(super) fn discard(&mut self, desk: &mut Desk<'_>) {
+        if let Some(source) = self.floating.take().and_then(|floating| floating.source) {
+            let now = desk.voyage.snapshot();
+            desk.voyage.edit(now.with_cells(now.cells.outside(source)));
+        }
+    }
+}
+
+/// The cells as they go into a world: round a torus, but over no other edge.
+pub(super) fn fitted(cells: &Pattern, topology: Topology) -> Result<Pattern> {
+    match cells.bounds() {
+        Some(bounds) if !Rect::WITHIN_LIMIT.encloses(bounds) => Err(Limit::Coordinates.into()),
+        Some(bounds) if !topology.region().encloses(bounds) => {
+            let world = topology.region();
+            if bounds.width > world.width || bounds.height > world.height {
+                Err(Error::Unsuitable(format!("it is larger than {topology}; w goes to the plane")))
+            } else if matches!(topology.edges(), Edges::Torus { .. }) {
+                Ok(cells.wrapped(topology)?)
+            } else {
+                Err(Error::Unsuitable(format!("there it would cross the edge of {topology}")))
+            }
+        }
+        _ => Ok(cells.clone()),
+    }
+}

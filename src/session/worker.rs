@@ -1,0 +1,153 @@
+//! The thread that a player runs on.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use super::{Command, Job, Options, Player, Reply};
+use crate::engine::{Interrupt, Stop};
+use crate::scene::Scene;
+
+/// How long work may go on after a command has come. An ordinary frame is done by then, and so
+/// is not cut short by each movement of the mouse.
+const PATIENCE: Duration = Duration::from_millis(20);
+
+pub struct Worker {
+    /// `None` asks the thread to end.
+    commands: Sender<Option<Command>>,
+    interrupt: Interrupt,
+    mailbox: Arc<Mailbox>,
+    thread: JoinHandle<()>,
+}
+
+/// Replies that the front end has not yet taken. Of frames, only the latest is worth having.
+struct Mailbox {
+    replies: Mutex<Vec<Reply>>,
+    wake: Box<dyn Fn() + Send + Sync>,
+}
+
+impl Mailbox {
+    fn post(&self, reply: Reply) {
+        let mut replies = self.replies.lock().unwrap_or_else(PoisonError::into_inner);
+        if replies.is_empty() {
+            (self.wake)();
+        }
+        if matches!(reply, Reply::Frame(_)) {
+            replies.retain(|earlier| !matches!(earlier, Reply::Frame(_)));
+        }
+        replies.push(reply);
+    }
+
+    fn take(&self) -> Vec<Reply> {
+        std::mem::take(&mut self.replies.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+impl Worker {
+    /// `wake` is called when there are replies to take.
+    pub fn start(scene: Scene, options: Options, wake: impl Fn() + Send + Sync + 'static) -> Self {
+        let (commands, inbox) = mpsc::channel();
+        let mailbox = Arc::new(Mailbox { replies: Mutex::default(), wake: Box::new(wake) });
+        let interrupt = Interrupt::default();
+        let post = Post { commands: commands.clone(), mailbox: Arc::clone(&mailbox) };
+        let stop = interrupt.clone();
+        let thread =
+            thread::spawn(move || serve(Player::new(scene, options), &inbox, &stop, &post));
+        Self { commands, interrupt, mailbox, thread }
+    }
+
+    pub fn send(&self, command: Command) {
+        self.signal(Some(command));
+    }
+
+    pub fn take_replies(&self) -> Vec<Reply> {
+        self.mailbox.take()
+    }
+
+    /// Waits until the world is kept and all saves are done, and returns the last replies.
+    pub fn finish(self) -> Vec<Reply> {
+        self.signal(None);
+        // The panic hook has already reported any panic.
+        let _ = self.thread.join();
+        self.mailbox.take()
+    }
+
+    fn signal(&self, message: Option<Command>) {
+        let _ = self.commands.send(message);
+        self.interrupt.raise();
+    }
+}
+
+/// Where a job's results go.
+#[derive(Clone)]
+struct Post {
+    commands: Sender<Option<Command>>,
+    mailbox: Arc<Mailbox>,
+}
+
+impl Post {
+    fn run(&self, job: Job) {
+        if let Some(command) = (job.work)(&|reply| self.mailbox.post(reply)) {
+            let _ = self.commands.send(Some(command));
+        }
+    }
+}
+
+fn serve(
+    mut player: Player,
+    inbox: &Receiver<Option<Command>>,
+    interrupt: &Interrupt,
+    post: &Post,
+) {
+    let (writes, queue) = mpsc::channel();
+    thread::scope(|scope| {
+        scope.spawn(|| queue.into_iter().for_each(|job| post.run(job)));
+        let writes = writes;
+        let dispatch = |job: Job| match job.is_writing {
+            true => drop(writes.send(job)),
+            false => drop(thread::spawn({
+                let post = post.clone();
+                move || post.run(job)
+            })),
+        };
+        // Even after a panic, the world is most likely whole, and worth keeping.
+        let _ = catch_unwind(AssertUnwindSafe(|| {
+            loop {
+                player.take_replies().into_iter().for_each(|reply| post.mailbox.post(reply));
+                player.take_jobs().into_iter().for_each(dispatch);
+                if !obey_all(&mut player, inbox, interrupt) {
+                    break;
+                }
+                player.work(Instant::now(), &Stop::on(interrupt).deaf_for(PATIENCE));
+            }
+        }));
+        player.take_leave();
+        player.take_jobs().into_iter().filter(|job| job.is_writing).for_each(dispatch);
+    });
+}
+
+/// Waits for a command or for work to be due, obeys all that have come, and says whether to go on.
+fn obey_all(player: &mut Player, inbox: &Receiver<Option<Command>>, interrupt: &Interrupt) -> bool {
+    let wait = player
+        .deadline()
+        .map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
+    let first = match inbox.recv_timeout(wait) {
+        Ok(message) => Some(message),
+        Err(RecvTimeoutError::Timeout) => None,
+        Err(RecvTimeoutError::Disconnected) => return false,
+    };
+    interrupt.clear();
+    let messages: Vec<Option<Command>> = first.into_iter().chain(inbox.try_iter()).collect();
+    let mut messages = messages.into_iter().peekable();
+    while let Some(message) = messages.next() {
+        match (message, messages.peek()) {
+            (None, _) => return false,
+            // Someone is scrolling through previews faster than they load.
+            (Some(Command::Open(_)), Some(Some(Command::Open(_)))) => {}
+            (Some(command), _) => player.obey(command),
+        }
+    }
+    true
+}
