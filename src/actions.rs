@@ -83,7 +83,7 @@ pub static GROUPS: [Group; 5] = [
         bind(&["]"], "zoom in",            view(View::Zoom(1))),
         bind(&["["], "zoom out",           view(View::Zoom(-1))),
         bind(&["f"], "fit the pattern",    view(View::Fit)),
-        bind(&["F"], "follow the pattern", view(View::ToggleFollow)),
+        bind(&["F"], "follow it", view(View::ToggleFollow)),
         bind(&["T"], "next theme",         Action::NextTheme),
     ] },
     Group { title: "Edit", bindings: &[

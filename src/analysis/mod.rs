@@ -40,7 +40,7 @@ impl Search<'_> {
     const USUAL_GENERATIONS: u128 = 200_000;
 
     /// Live cells times generations: a few seconds' work.
-    const USUAL_WORK: u128 = 20_000_000_000;
+    const USUAL_WORK: u128 = 4_000_000_000;
 
     fn is_over(&self, generations: u128, work: u128) -> bool {
         match self.generations {

@@ -156,10 +156,12 @@ impl Loader {
         let (path, text) = (Path::new(name), name.to_string_lossy());
         if name == "-" {
             return self.piped();
+        } else if path.is_file() {
+            return Ok(Piece::of_file(path, self.rule)?);
         }
         let looks_like_a_path = text.contains(['/', '\\', '.']);
         Ok(match Piece::named(&text) {
-            Ok(piece) if !path.is_file() => piece,
+            Ok(piece) => piece,
             _ if path.exists() => Piece::of_file(path, self.rule)?,
             Err(Error::UnknownPattern { .. })
                 if let Some(found) = folders::find_in(&folders::search_path(), &text) =>

@@ -121,7 +121,8 @@ impl Trials {
 
     /// The time allowed for a trial, if one is due. `setup` is what copying the world would take.
     pub fn due(&self, pace: Pace, remaining: u128, setup: Duration) -> Option<Duration> {
-        let ahead = pace.seconds_each() * remaining as f64;
+        // Half is taken off, since most patterns calm down.
+        let ahead = pace.seconds_each() * remaining as f64 / 2.0;
         let length = self.length.max(2 * setup);
         let is_affordable = self.spent.as_secs_f64() + ahead >= 32.0 * length.as_secs_f64();
         (is_affordable && self.since_last >= length / 4).then_some(length)

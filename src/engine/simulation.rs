@@ -103,10 +103,6 @@ impl Simulation {
         at_work.unwrap_or_else(|| self.candidates(1, ages)[0])
     }
 
-    pub fn has_ages(&self) -> bool {
-        self.has_ages && !self.rule().has_decay()
-    }
-
     pub fn raster(&self, viewport: Viewport) -> Raster {
         let shading = match self.rule() {
             rule if rule.has_decay() => Shading::Decay(rule.states()),

@@ -7,7 +7,7 @@ use proptest::sample::select;
 
 use super::kernel::Cpu;
 use super::*;
-use crate::geometry::{COORDINATE_LIMIT, Point, Rect, Topology};
+use crate::geometry::{COORDINATE_LIMIT, Point, Rect, Topology, Viewport};
 use crate::pattern::{Cell, Pattern, Soup};
 use crate::rule::Rule;
 use crate::testing::{CellMap, any_rule, cells_of, picture, seeded};
@@ -114,7 +114,7 @@ proptest! {
                 prop_assert_eq!(other.cells().bounds(), reference.cells().bounds());
                 if ages_are_exact && other.engine(ages) != EngineKind::HashLife {
                     prop_assert_eq!(aged_cells(other), aged_cells(&reference), "{:?}", other.engine(ages));
-                    let viewport = crate::geometry::Viewport::of(Rect::new(-3, 5, 70, 30));
+                    let viewport = Viewport { corner: Point::new(-3, 5), width: 70, height: 30, scale: 0 };
                     prop_assert_eq!(other.raster(viewport), reference.raster(viewport));
                 }
             }

@@ -164,6 +164,7 @@ impl Topology {
             Edges::Klein { mirrored: Axis::X, shifted } => (mirror(x, laps_y, shifted), y),
             Edges::Klein { mirrored: Axis::Y, shifted } => (x, mirror(y, laps_x, shifted)),
             Edges::CrossSurface => (mirror(x, laps_y, false), mirror(y, laps_x, false)),
+            Edges::Sphere if laps_x != 0 && laps_y != 0 => return Some(region.clamp(point)),
             Edges::Sphere => return Some(region.clamp(Point::new(y, x))),
         };
         let wrap = |at: i128, length: i128| at.checked_rem_euclid(length).unwrap_or(at);
@@ -183,6 +184,11 @@ mod tests {
     #[test]
     fn edges_join_as_in_golly() {
         assert_eq!(beyond("P4,3", -1, 0), None);
+        for (outside, nearest) in
+            [((-1, -1), (0, 0)), ((4, -1), (3, 0)), ((-1, 4), (0, 3)), ((4, 4), (3, 3))]
+        {
+            assert_eq!(beyond("S4", outside.0, outside.1), Some(nearest));
+        }
         assert_eq!(beyond("T4,3", -1, -1), Some((3, 2)));
         assert_eq!(beyond("T0,3", -9, 3), Some((-9, 0)));
         assert_eq!(beyond("T4+1,3", 0, 3), Some((1, 0)));

@@ -61,7 +61,7 @@ impl Lookout {
     }
 
     /// What was found, unless an edit has been made or met since.
-    fn report(&self, voyage: &Voyage) -> Option<&Report> {
+    pub fn report(&self, voyage: &Voyage) -> Option<&Report> {
         let (revision, report) = self.finding.as_ref()?;
         let next_edit = |generation: u128| {
             voyage.history().anchor_after(generation).map(|edit| edit.generation)

@@ -23,4 +23,4 @@ pub use speed::Speed;
 pub use worker::Worker;
 
 #[cfg(test)]
-mod tests;
+pub mod tests;

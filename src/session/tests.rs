@@ -1,1 +1,217 @@
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
 
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::voyage::Voyage;
+use super::*;
+use crate::engine::{Ages, EngineKind, Settings, Simulation, Stop};
+use crate::format;
+use crate::geometry::{Point, Rect};
+use crate::pattern::{Pattern, Soup};
+use crate::render::Screen;
+use crate::scene::{Piece, Plan, Scene};
+use crate::snapshot::Snapshot;
+use crate::testing::{picture, seeded};
+
+/// A player whose jobs run at once, on this thread.
+pub struct Bench {
+    pub player: Player,
+    clock: Instant,
+}
+
+impl Bench {
+    pub fn new(scene: Scene, options: Options) -> Self {
+        Self { player: Player::new(scene, options), clock: Instant::now() }
+    }
+
+    pub fn obey(&mut self, command: Command) -> Vec<Reply> {
+        self.player.obey(command);
+        self.settle()
+    }
+
+    /// Shows one more frame of a running world.
+    pub fn tick(&mut self) -> Vec<Reply> {
+        self.clock += Duration::from_secs(3600);
+        self.player.work(self.clock, &Stop::default());
+        self.settle()
+    }
+
+    /// Ends any journey, and does the jobs.
+    pub fn settle(&mut self) -> Vec<Reply> {
+        while self.player.is_travelling() {
+            self.player.work(Instant::now(), &Stop::default());
+        }
+        let replies = std::cell::RefCell::new(self.player.take_replies());
+        for job in self.player.take_jobs() {
+            let command = (job.work)(&|reply| replies.borrow_mut().push(reply));
+            command.into_iter().for_each(|command| self.player.obey(command));
+        }
+        replies.into_inner().into_iter().chain(self.player.take_replies()).collect()
+    }
+}
+
+pub fn scene_of(name: &str) -> Scene {
+    Plan::of(Piece::named(name).unwrap()).build().unwrap()
+}
+
+fn options(role: Role) -> Options {
+    Options::new(role, Screen::new(160, 88, 1))
+}
+
+fn last_frame(replies: Vec<Reply>) -> Box<Frame> {
+    let frames = replies.into_iter().filter_map(|reply| match reply {
+        Reply::Frame(frame) => Some(frame),
+        _ => None,
+    });
+    frames.last().unwrap()
+}
+
+/// Replays everything from generation 0 on the `LifeProcessor`.
+fn replayed(edits: &BTreeMap<u128, Snapshot>, generation: u128) -> Pattern {
+    let (from, start) = edits.range(..=generation).next_back().unwrap();
+    let settings = Settings::default().with_engine(Some(EngineKind::Classic));
+    let mut simulation = Simulation::new(start.clone(), settings);
+    simulation.advance_fully(generation - from, &Stop::default()).unwrap();
+    simulation.cells().extract(Ages::Ignored)
+}
+
+#[derive(Clone, Debug)]
+enum Move {
+    GoTo(u128),
+    Edit(i128),
+    Undo,
+    UndoAndRedo,
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn history_is_exact_on_every_engine_and_across_edits(
+        engine in select(EngineKind::ALL.to_vec()),
+        world in select(vec!["plane", "T30,20"]),
+        seed: u64,
+        moves in prop::collection::vec(
+            prop_oneof![4 => (0u128..70).prop_map(Move::GoTo), 2 => (0i128..17).prop_map(Move::Edit), 1 => Just(Move::Undo), 1 => Just(Move::UndoAndRedo)],
+            1..16,
+        ),
+    ) {
+        let cells = Soup { density: 0.4, seed }.fill(Rect::new(0, 0, 20, 20)).unwrap();
+        let snapshot = Snapshot { cells, topology: world.parse().unwrap(), ..Snapshot::default() };
+        let (mut edits, mut earlier) = (BTreeMap::from([(0, snapshot.clone())]), Vec::new());
+        let mut voyage = Voyage::new(Scene { snapshot, ..Scene::default() }, false, Settings::default().with_engine(Some(engine)));
+        for step in moves {
+            match step {
+                Move::GoTo(target) => while voyage.generation() != target {
+                    voyage.approach(target, &Stop::default().pausing_after(Duration::ZERO)).unwrap();
+                    voyage.add_checkpoint();
+                },
+                Move::Edit(at) => {
+                    let now = voyage.snapshot();
+                    let edited = now.with_cells(now.cells.union(&picture("OOO .O.").translated(Point::new(at, at))));
+                    earlier.push(edits.clone());
+                    edits.split_off(&now.generation);
+                    edits.insert(now.generation, edited.clone());
+                    voyage.edit(edited);
+                }
+                Move::Undo => {
+                    prop_assert_eq!(voyage.undo(), !earlier.is_empty());
+                    edits = earlier.pop().unwrap_or(edits);
+                }
+                Move::UndoAndRedo => prop_assert!(!voyage.undo() || voyage.redo()),
+            }
+            prop_assert_eq!(voyage.snapshot().cells, replayed(&edits, voyage.generation()));
+        }
+    }
+}
+
+#[test]
+fn a_step_back_has_the_ages_that_running_there_gave() {
+    let mut bench = Bench::new(scene_of("r-pentomino"), options(Role::Workbench));
+    let on_the_way: Vec<_> = (0..40).map(|_| last_frame(bench.tick()).canvas).collect();
+    for expected in on_the_way.into_iter().rev().skip(1) {
+        assert_eq!(last_frame(bench.obey(Command::Time(Time::StepBack))).canvas, expected);
+    }
+}
+
+#[test]
+fn at_the_memory_limit_it_pauses_on_a_whole_generation() {
+    let snapshot =
+        Snapshot { cells: picture("OO O."), rule: "B2/S".parse().unwrap(), ..Snapshot::default() };
+    let mut options = options(Role::Workbench);
+    options.settings.memory = 1 << 20;
+    let mut bench = Bench::new(Scene { snapshot: snapshot.clone(), ..Scene::default() }, options);
+    let replies = bench.obey(Command::Time(Time::GoTo(1_000_000)));
+    assert!(replies.iter().any(|reply| matches!(reply, Reply::Message(message) if message.text.contains("memory limit of 1 MiB"))));
+    let frame = last_frame(replies);
+    let mut unlimited = Simulation::new(snapshot, Settings::default());
+    unlimited.advance_fully(frame.generation, &Stop::default()).unwrap();
+    assert_eq!(
+        (frame.activity, frame.population),
+        (Activity::Paused, unlimited.cells().population())
+    );
+}
+
+#[test]
+fn the_view_follows_a_glider_to_any_distance() {
+    let mut bench = Bench::new(scene_of("glider"), options(Role::Workbench));
+    bench.obey(Command::View(View::ToggleFollow));
+    let frame = last_frame(bench.obey(Command::Time(Time::GoTo(1 << 100))));
+    assert_eq!(frame.canvas.inks.as_slice().iter().filter(|ink| ink.is_cell()).count(), 5);
+}
+
+#[test]
+fn a_notice_says_when_the_world_has_settled_or_died() {
+    for (name, last_without, fate) in
+        [("pi-heptomino", 172, "settled at 173, period 2"), ("diehard", 129, "died out")]
+    {
+        let mut bench = Bench::new(scene_of(name), options(Role::Workbench));
+        // The search is cut short by the clock, so it may need several tries.
+        while name != "diehard" && !bench.player.knows_fate() {
+            bench.obey(Command::Time(Time::Restart));
+            bench.tick();
+        }
+        assert_eq!(last_frame(bench.obey(Command::Time(Time::GoTo(last_without)))).fate, None);
+        assert_eq!(last_frame(bench.obey(Command::Time(Time::Step))).fate.as_deref(), Some(fate));
+    }
+}
+
+#[test]
+fn the_screensaver_moves_on_though_a_glider_still_circles() {
+    let snapshot = Snapshot {
+        cells: picture(".O. ..O OOO"),
+        topology: "T80,44".parse().unwrap(),
+        ..Snapshot::default()
+    };
+    let mut bench = Bench::new(Scene { snapshot, ..Scene::default() }, options(Role::Screensaver));
+    let soup = (0..200).map(|_| last_frame(bench.tick())).find(|frame| frame.generation == 0);
+    assert!(soup.unwrap().population > 1000u32.into());
+}
+
+#[test]
+fn watching_does_not_overwrite_edited_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let keeper = Keeper::new(folder.path().into());
+    let population = |kept| {
+        format::read_file(&keeper.newest(kept).unwrap().1, None).unwrap().cells.rough_population()
+    };
+    let mut bench = Bench::new(
+        scene_of("block"),
+        Options { keeper: Some(keeper.clone()), ..options(Role::Workbench) },
+    );
+    bench.obey(Command::Edit(Editing::Toggle));
+    bench.obey(Command::Edit(Editing::Confirm));
+    assert_eq!(keeper.newest(Kept::Edited), None);
+    bench.tick();
+    assert_eq!(population(Kept::Edited), 3);
+
+    bench.obey(Command::Edit(Editing::Clear));
+    bench.obey(Command::View(View::Move(-1, 0)));
+    bench.obey(Command::Edit(Editing::Clear));
+    bench.obey(Command::Open(Source::Catalogue(crate::catalog::find("pulsar").unwrap())));
+    bench.player.take_leave();
+    bench.settle();
+    assert_eq!((population(Kept::Edited), population(Kept::Watched)), (2, 48));
+}

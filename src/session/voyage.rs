@@ -241,7 +241,7 @@ impl Voyage {
         );
     }
 
-    fn add_checkpoint(&mut self) {
+    pub fn add_checkpoint(&mut self) {
         let started = Instant::now();
         self.history.add_checkpoint(self.simulation.snapshot(Ages::Ignored));
         // Copying a large world should take no more than a twentieth of the time.

@@ -63,6 +63,9 @@ impl Terminal {
     }
 
     pub fn draw(&mut self, draw: impl FnOnce(&mut ratatui::Frame<'_>)) -> io::Result<()> {
+        if !self.is_ours {
+            return Ok(());
+        }
         queue!(self.inner.backend_mut(), BeginSynchronizedUpdate)?;
         if self.inner.get_frame().area() != area() {
             self.resize()?;

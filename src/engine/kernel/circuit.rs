@@ -26,14 +26,12 @@ const ORDERS: [[u8; 9]; 6] = [
     [0, 8, 2, 6, 1, 7, 3, 5, 4],
 ];
 
-#[derive(Clone)]
 pub struct Circuit {
     /// The gates of each stage read only the wires of earlier stages.
     stages: Vec<Stage>,
     output: Wire,
 }
 
-#[derive(Clone)]
 struct Stage {
     /// The cell that chooses, by its bit in a neighbourhood.
     cell: u8,
@@ -46,11 +44,12 @@ impl Circuit {
         let [first, others @ ..] = ORDERS.map(|order| Self::in_order(table, order));
         others
             .into_iter()
-            .fold(first, |best, other| if other.size() < best.size() { other } else { best })
+            .fold(first, |best, other| if other.cost() < best.cost() { other } else { best })
     }
 
-    fn size(&self) -> usize {
-        self.stages.iter().map(|stage| stage.gates.len()).sum()
+    /// About how many two-input gates it takes, counting a store as one.
+    pub fn cost(&self) -> usize {
+        self.stages.iter().map(|stage| 4 * stage.gates.len()).sum()
     }
 
     fn in_order(table: &Table, order: [u8; 9]) -> Self {
@@ -80,13 +79,8 @@ impl Circuit {
 
 impl Logic for Circuit {
     #[inline(always)]
-    fn next<V: Vector>(&self, [west, centre, east]: [Column<V>; 3]) -> V {
-        #[rustfmt::skip]
-        let cells = [
-            east.below, centre.below, west.below,
-            east.middle, centre.middle, west.middle,
-            east.above, centre.above, west.above,
-        ];
+    fn next<V: Vector>(&self, columns: [Column<V>; 3]) -> V {
+        let cells = Column::neighbourhood(&columns);
         // Clearing 16 kB for each vector would take longer than the gates do.
         let mut wires = [const { MaybeUninit::<V>::uninit() }; 1 << Wire::BITS];
         wires[0].write(V::splat(0));

@@ -1,4 +1,4 @@
-//! Rules that count neighbours, as adders and gates. Each bit of a vector is a different cell.
+//! A rule as adders and gates. Each bit of a vector is a different cell.
 
 use super::Vector;
 
@@ -10,9 +10,9 @@ pub struct Column<V> {
     pub middle: V,
     pub below: V,
     /// The ones and the twos of all three cells.
-    sum: (V, V),
+    pub(super) sum: (V, V),
     /// The same for `above` and `below` alone.
-    outer_sum: (V, V),
+    pub(super) outer_sum: (V, V),
 }
 
 impl<V: Vector> Column<V> {
@@ -25,6 +25,17 @@ impl<V: Vector> Column<V> {
             sum: V::add(above, below, middle),
             outer_sum: (above ^ below, above & below),
         }
+    }
+
+    /// The nine cells, by their bit in a neighbourhood.
+    #[inline(always)]
+    #[rustfmt::skip]
+    pub(super) fn neighbourhood([west, centre, east]: &[Self; 3]) -> [V; 9] {
+        [
+            east.below, centre.below, west.below,
+            east.middle, centre.middle, west.middle,
+            east.above, centre.above, west.above,
+        ]
     }
 
     /// The columns to the west and to the east, when a vector holds rows of cells side by side.
@@ -73,51 +84,5 @@ impl Logic for Conway {
             let two_or_three = ((a ^ b) ^ (c ^ d)) & ((a | b) ^ (c | d));
             two_or_three & (ones | centre.middle)
         }
-    }
-}
-
-/// Any Life-like rule: adds up the neighbours, then looks the sum up bit by bit.
-pub struct Totalistic {
-    /// All ones or all zeros, by number of neighbours.
-    birth: [u64; 9],
-    survival: [u64; 9],
-}
-
-impl Totalistic {
-    pub fn new((birth, survival): (u16, u16)) -> Self {
-        let spread = |counts: u16| {
-            std::array::from_fn(|count| if counts >> count & 1 == 1 { u64::MAX } else { 0 })
-        };
-        Self { birth: spread(birth), survival: spread(survival) }
-    }
-
-    #[inline(always)]
-    fn verdict<V: Vector>(&self, alive: V, count: usize) -> V {
-        alive.select(V::splat(self.survival[count]), V::splat(self.birth[count]))
-    }
-
-    /// The verdict on `even` neighbours, or on one more where `ones` is set.
-    #[inline(always)]
-    fn pair<V: Vector>(&self, alive: V, ones: V, even: usize) -> V {
-        ones.select(self.verdict(alive, even + 1), self.verdict(alive, even))
-    }
-}
-
-impl Logic for Totalistic {
-    #[inline(always)]
-    fn next<V: Vector>(&self, [west, centre, east]: [Column<V>; 3]) -> V {
-        let alive = centre.middle;
-        let (ones, carry) = V::add(west.sum.0, east.sum.0, centre.outer_sum.0);
-        let (twos, fours) = V::add(west.sum.1, east.sum.1, centre.outer_sum.1);
-        let (none, two, four, six) = (
-            self.pair(alive, ones, 0),
-            self.pair(alive, ones, 2),
-            self.pair(alive, ones, 4),
-            self.pair(alive, ones, 6),
-        );
-        let (one_two, both_twos) = (twos ^ carry, twos & carry);
-        let without_fours = one_two.select(two, both_twos.select(four, none));
-        let with_fours = one_two.select(six, both_twos.select(self.verdict(alive, 8), four));
-        fours.select(with_fours, without_fours)
     }
 }

@@ -10,6 +10,7 @@ mod counters;
 mod cpu;
 mod logic;
 mod portable;
+mod totalistic;
 mod vector;
 mod window;
 #[cfg(target_arch = "x86_64")]
@@ -22,7 +23,8 @@ pub use vector::{Lanes, Vector};
 pub use window::Window;
 
 use self::circuit::Circuit;
-use self::logic::{Conway, Totalistic};
+use self::logic::Conway;
+use self::totalistic::{NearlyTotalistic, Totalistic};
 use crate::rule::{Lattice, Rule};
 
 /// Work that applies a rule.
@@ -42,6 +44,7 @@ pub struct Kernel {
 enum Form {
     Conway,
     Totalistic(Box<[Totalistic; 2]>),
+    NearlyTotalistic(Box<[NearlyTotalistic; 2]>),
     Circuit(Box<[Circuit; 2]>),
 }
 
@@ -53,11 +56,15 @@ impl Kernel {
         let tables = rule.stepping_tables();
         let form = match tables.map(|table| table.counts(Lattice::Moore)) {
             [Some(even), Some(odd)] => Form::Totalistic(Box::new([even, odd].map(Totalistic::new))),
-            _ if tables[0] == tables[1] => {
-                let circuit = Circuit::new(&tables[0]);
-                Form::Circuit(Box::new([circuit.clone(), circuit]))
+            _ => {
+                let nearly = tables.each_ref().map(NearlyTotalistic::new);
+                let circuits = tables.each_ref().map(Circuit::new);
+                match nearly[0].cost() + nearly[1].cost() < circuits[0].cost() + circuits[1].cost()
+                {
+                    true => Form::NearlyTotalistic(Box::new(nearly)),
+                    false => Form::Circuit(Box::new(circuits)),
+                }
             }
-            _ => Form::Circuit(Box::new(tables.each_ref().map(Circuit::new))),
         };
         Self { cpu, form }
     }
@@ -67,6 +74,7 @@ impl Kernel {
         match &self.form {
             Form::Conway => self.cpu.run(job, &[Conway; 2]),
             Form::Totalistic(logic) => self.cpu.run(job, logic),
+            Form::NearlyTotalistic(logic) => self.cpu.run(job, logic),
             Form::Circuit(logic) => self.cpu.run(job, logic),
         }
     }

@@ -52,7 +52,10 @@ impl Spacing {
 
     /// The distance to the next tile.
     pub fn pitch(self, index: i64) -> usize {
-        (self.start(index + 1) - self.start(index)) as usize
+        match self {
+            Self::Endless { .. } => SIDE,
+            Self::Ring { .. } => (self.start(index + 1) - self.start(index)) as usize,
+        }
     }
 
     pub fn least_pitch(self) -> usize {
@@ -111,7 +114,8 @@ impl Lattice {
 
     /// The tiles beside, below and diagonally from `place`, or those opposite if `step` is -1.
     pub fn neighbours(&self, [x, y]: Place, step: i64) -> [Place; 3] {
-        [[x + step, y], [x, y + step], [x + step, y + step]].map(|place| self.wrap(place))
+        let ([x, y], [next_x, next_y]) = (self.wrap([x, y]), self.wrap([x + step, y + step]));
+        [[next_x, y], [x, next_y], [next_x, next_y]]
     }
 
     /// The places, before wrapping, whose tiles may hold cells of `region` in the first phase.

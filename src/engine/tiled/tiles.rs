@@ -165,12 +165,11 @@ impl Tiles {
         self.ids.insert(place, tile);
         for (phase, step) in [(0, 1), (1, -1)] {
             let places = self.lattice.neighbours(place, step);
-            let pitch = self
-                .lattice
-                .pitch(if step > 0 { place } else { places[2] })
-                .map(|pitch| pitch as u8);
-            let tiles = places.map(|place| self.ids.get(&place).copied().unwrap_or(VOID));
-            self.phases[phase].links[tile as usize] = Links { tiles, pitch };
+            let [across, down] = self.lattice.pitch(if step > 0 { place } else { places[2] });
+            let id = |direction: usize| self.ids.get(&places[direction]).copied().unwrap_or(VOID);
+            let tiles = [id(0), id(1), id(2)];
+            self.phases[phase].links[tile as usize] =
+                Links { tiles, pitch: [across as u8, down as u8] };
             self.link_back(tiles, phase, tile);
         }
         Ok(tile)
@@ -239,7 +238,7 @@ impl Tiles {
         }
         if self.ids.len() >= self.tidy_at {
             self.free_abandoned();
-            self.tidy_at = self.ids.len() + self.ids.len() / 4 + 32;
+            self.tidy_at = self.ids.len() + self.ids.len() / 2 + 64;
         }
         Ok(self.agenda.awake.len())
     }

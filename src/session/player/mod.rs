@@ -251,3 +251,18 @@ impl Player {
         self.replies.push(Reply::Message(Message::problem(error)));
     }
 }
+
+#[cfg(test)]
+impl Player {
+    pub fn snapshot(&self) -> crate::snapshot::Snapshot {
+        self.voyage.snapshot()
+    }
+
+    pub fn is_travelling(&self) -> bool {
+        matches!(self.transport.activity(), super::Activity::Travelling(_))
+    }
+
+    pub fn knows_fate(&self) -> bool {
+        self.lookout.report(&self.voyage).is_some()
+    }
+}

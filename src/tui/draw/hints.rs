@@ -17,7 +17,7 @@ pub type Hint = (&'static str, &'static str);
 pub struct Hints(pub &'static [Hint]);
 
 /// Room that is kept for the legend, while there is one to show.
-const LEGEND_WIDTH: u16 = 21;
+const LEGEND_WIDTH: u16 = 23;
 
 #[rustfmt::skip]
 impl Hints {
