@@ -55,4 +55,5 @@ pub use world::{Population, World};
 #[doc(hidden)]
 pub mod program {
     pub use crate::cli::main;
+    pub use crate::tui::Rehearsal;
 }

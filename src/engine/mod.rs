@@ -11,10 +11,12 @@ mod kernel;
 mod packed;
 mod pilot;
 mod roaming;
+mod runner;
 mod settings;
 mod simulation;
 mod stop;
 mod tiled;
+mod trial;
 
 pub use cells::{Ages, Cells};
 pub use settings::{EngineKind, Settings};

@@ -3,7 +3,7 @@
 //! Which engine is fastest depends on what the pattern does next, which nobody knows. So the pilot
 //! starts from a guess, and now and then lets a rival run a copy for a short time. Each trial may
 //! take twice as long as the last, since HashLife needs time to learn a pattern, but together they
-//! stay under a sixteenth of the time that the work is expected to take.
+//! hold up the work by a small share of the time that it is expected to take.
 
 use std::time::Duration;
 
@@ -22,8 +22,8 @@ const WINDOW_CELLS: i128 = 1 << 16;
 /// Above this many blocks, tiles take over a frame just to be built.
 const QUICK_TO_TILE: u64 = 1 << 14;
 
-const FIRST_TRIAL: Duration = Duration::from_millis(8);
-const LONGEST_WATCHED_TRIAL: Duration = Duration::from_millis(128);
+const MOMENT: Duration = Duration::from_millis(1);
+const TIME_TO_LEARN: Duration = Duration::from_millis(150);
 const FRAME: Duration = Duration::from_millis(16);
 
 /// The engines that could run `start`, the most promising first.
@@ -69,35 +69,29 @@ pub fn rival(kind: EngineKind, rule: Rule, topology: Topology) -> Option<EngineK
     rival.check(rule, topology).is_ok().then_some(rival)
 }
 
-/// How long a generation has lately been taking.
-#[derive(Clone, Copy, Default)]
-pub struct Pace {
-    seconds: f64,
-    generations: f64,
-}
-
-impl Pace {
-    pub fn record(&mut self, generations: u128, time: Duration) {
-        self.seconds = self.seconds / 2.0 + time.as_secs_f64();
-        self.generations = self.generations / 2.0 + generations as f64;
-    }
-
-    pub fn seconds_each(self) -> f64 {
-        if self.generations > 0.0 { self.seconds / self.generations } else { f64::INFINITY }
-    }
+/// What decides whether a trial is worth its time.
+pub struct Prospect {
+    pub holder: EngineKind,
+    /// How long the work that is left would take at the present pace.
+    pub seconds_ahead: f64,
+    /// What copying the world would take.
+    pub setup: Duration,
+    /// Whether the world takes several times the memory that it did at first.
+    pub has_grown: bool,
+    /// A screen stands still during a trial, so that is short, and held only when it lags.
+    pub is_on_screen: bool,
 }
 
 /// When the next trial is due, and how long it may take.
+#[derive(Default)]
 pub struct Trials {
-    length: Duration,
+    last_length: Duration,
     spent: Duration,
     since_last: Duration,
-}
-
-impl Default for Trials {
-    fn default() -> Self {
-        Self { length: FIRST_TRIAL, spent: Duration::ZERO, since_last: Duration::ZERO }
-    }
+    /// The least time from the last trial to the next.
+    rest: Duration,
+    /// Whether the last rival was well ahead of HashLife.
+    is_in_doubt: bool,
 }
 
 impl Trials {
@@ -106,29 +100,41 @@ impl Trials {
         self.since_last += time;
     }
 
-    /// Like [`Self::due`], for frames on a screen. They stand still during a trial, so it is short,
-    /// and held only when the engine falls behind.
-    pub fn due_between_frames(
-        &self,
-        pace: Pace,
-        remaining: u128,
-        setup: Duration,
-    ) -> Option<Duration> {
-        let is_behind = pace.seconds_each() * remaining as f64 > FRAME.as_secs_f64();
-        let length = self.length.min(LONGEST_WATCHED_TRIAL).max(2 * setup);
-        (is_behind && self.since_last >= 8 * length).then_some(length)
+    /// The time allowed for a trial, if one is due.
+    pub fn allow(&self, prospect: Prospect) -> Option<Duration> {
+        let Prospect { holder, seconds_ahead, setup, has_grown, is_on_screen } = prospect;
+        let length = (2 * self.last_length.max(setup)).max(MOMENT);
+        if is_on_screen {
+            let length = length.clamp(FRAME / 2, 8 * FRAME).max(2 * setup);
+            let is_lagging = seconds_ahead > FRAME.as_secs_f64();
+            return (is_lagging && self.since_last >= 8 * length).then_some(length);
+        }
+        // Most patterns calm down, so the present pace overstates what lies ahead. Those that grow
+        // get slower, and are mostly machines, at which HashLife is best.
+        let zeal = if has_grown && self.spent > 3 * FRAME { 4.0 } else { 1.0 };
+        let expected = zeal * (self.spent.as_secs_f64() + seconds_ahead / 4.0);
+        let rest = if holder == EngineKind::HashLife { TIME_TO_LEARN } else { length / 4 };
+        // The first is free, since a pattern that grows is cheap to copy only while it is young.
+        let is_affordable = 24.0 * (length - MOMENT).as_secs_f64() <= expected;
+        if is_affordable {
+            return (self.since_last >= rest.max(self.rest)).then_some(length);
+        }
+        // The pattern may have changed its ways, so a trial no longer than the last is worth repeating.
+        let length = self.last_length.max(2 * setup).max(MOMENT);
+        (self.since_last >= rest.max(32 * length)).then_some(length)
     }
 
-    /// The time allowed for a trial, if one is due. `setup` is what copying the world would take.
-    pub fn due(&self, pace: Pace, remaining: u128, setup: Duration) -> Option<Duration> {
-        // Half is taken off, since most patterns calm down.
-        let ahead = pace.seconds_each() * remaining as f64 / 2.0;
-        let length = self.length.max(2 * setup);
-        let is_affordable = self.spent.as_secs_f64() + ahead >= 32.0 * length.as_secs_f64();
-        (is_affordable && self.since_last >= length / 4).then_some(length)
+    /// A rival that needed less time than it had gets no more next time, and has to wait its turn.
+    pub fn conclude(&mut self, allowed: Duration, taken: Duration) {
+        (self.last_length, self.since_last) = (taken.clamp(allowed / 2, allowed), Duration::ZERO);
+        self.rest = if taken < allowed { 16 * taken } else { Duration::ZERO };
     }
 
-    pub fn conclude(&mut self, allowed: Duration) {
-        (self.length, self.since_last) = (2 * allowed, Duration::ZERO);
+    /// Whether to hand over to a rival that was `lead` times as fast. Leaving HashLife throws away
+    /// all that it has learnt, and it is slowest while learning, so it gets a second chance.
+    pub fn is_decisive(&mut self, holder: EngineKind, lead: f64) -> bool {
+        let was_in_doubt =
+            std::mem::replace(&mut self.is_in_doubt, holder == EngineKind::HashLife && lead > 2.0);
+        if holder == EngineKind::HashLife { was_in_doubt && self.is_in_doubt } else { lead > 1.2 }
     }
 }

@@ -3,8 +3,10 @@
 use std::time::{Duration, Instant};
 
 use super::cycle::CycleWatch;
-use super::pilot::{self, Pace, Trials, WATCHABLE_GENERATIONS};
-use super::{Ages, Cells, Engine, EngineKind, Halt, Settings, Stop, Stride, build};
+use super::pilot::{self, Prospect, Trials, WATCHABLE_GENERATIONS};
+use super::runner::Runner;
+use super::trial::Trial;
+use super::{Ages, Cells, EngineKind, Halt, Settings, Stop, Stride};
 use crate::error::Limit;
 use crate::geometry::{COORDINATE_LIMIT, Rect, Topology, Viewport};
 use crate::pattern::{OLDEST_AGE, Pattern};
@@ -30,26 +32,6 @@ pub struct Simulation {
     cycle: Option<CycleWatch>,
     /// Until this generation no cell can reach the coordinate limit.
     safe_until: u128,
-}
-
-struct Runner {
-    kind: EngineKind,
-    engine: Box<dyn Engine>,
-    pace: Pace,
-}
-
-impl Runner {
-    fn new(kind: EngineKind, start: &Snapshot, settings: &Settings) -> Result<Self, Limit> {
-        Ok(Self { kind, engine: build(kind, start, settings)?, pace: Pace::default() })
-    }
-
-    fn advance(&mut self, stride: Stride<'_>) -> Result<(u128, Duration), Halt> {
-        let started = Instant::now();
-        let advanced = self.engine.advance(stride)?;
-        let time = started.elapsed();
-        self.pace.record(advanced, time);
-        Ok((advanced, time))
-    }
 }
 
 impl Simulation {
@@ -225,7 +207,7 @@ impl Simulation {
                 Err(halt) => return Err(halt),
             }
             if ages == Ages::Ignored && may_fall_back && end <= self.safe_until {
-                self.hold_trial_if_due(end, stop);
+                self.consider_rival(end, stop);
             }
             if stop.should_pause() {
                 break;
@@ -282,74 +264,38 @@ impl Simulation {
         self.start(&[rival])
     }
 
-    fn hold_trial_if_due(&mut self, end: u128, stop: &Stop) {
-        let remaining = end - self.generation();
-        let Some(runner) = self.runner.as_ref().filter(|_| remaining > 0) else { return };
-        // Copying a world between tiles and other forms goes at about half a gigabyte a second.
-        let copied = if runner.kind == EngineKind::HashLife { 0 } else { runner.engine.bytes() };
-        let due = if self.is_on_screen { Trials::due_between_frames } else { Trials::due };
-        let Some(allowed) =
-            due(&self.trials, runner.pace, remaining, Duration::from_nanos(2 * copied))
-        else {
-            return;
-        };
-        self.trials.conclude(allowed);
-        let Some(rival) = self.rival() else { return };
-        let spare = Settings {
-            memory: self.settings.memory.saturating_sub(runner.engine.bytes()),
-            ..self.settings
-        };
-        let outcome = trial(rival, &self.snapshot(Ages::Ignored), remaining, &spare, allowed, stop);
-        // Leaving HashLife throws away all that it has learnt.
-        let margin = if runner.kind == EngineKind::HashLife { 2.0 } else { 1.2 };
-        let wins = |(challenger, advanced): &(Runner, u128)| {
-            *advanced == remaining
-                || margin * challenger.pace.seconds_each() < runner.pace.seconds_each()
-        };
-        if let Some((challenger, advanced)) = outcome.filter(wins) {
-            self.runner = Some(challenger);
-            self.moment.generation += advanced;
+    /// Holds a trial if one is due, and hands over if the rival wins it.
+    fn consider_rival(&mut self, end: u128, stop: &Stop) {
+        let Some(trial) = self.plan_trial(end) else { return };
+        let (allowed, started) = (trial.allowed, Instant::now());
+        let outcome = trial.hold(stop);
+        self.trials
+            .conclude(allowed, started.elapsed().max(allowed * u32::from(outcome.is_none())));
+        let (Some((rival, reached)), Some(runner)) = (outcome, &self.runner) else { return };
+        let has_finished = reached == end && !self.is_on_screen;
+        if has_finished || self.trials.is_decisive(runner.kind, runner.pace() / rival.pace()) {
+            (self.runner, self.moment.generation) = (Some(rival), reached);
         }
     }
-}
 
-/// Runs a copy of the world on another engine for a while, and returns how far it got.
-fn trial(
-    kind: EngineKind,
-    start: &Snapshot,
-    generations: u128,
-    settings: &Settings,
-    allowed: Duration,
-    stop: &Stop,
-) -> Option<(Runner, u128)> {
-    /// What a block costs to cut into tiles.
-    const TILING: Duration = Duration::from_micros(2);
-    if kind == EngineKind::Tiled
-        && TILING.mul_f64(start.cells.block_count().min(1 << 40) as f64) > allowed
-    {
-        return None;
+    fn plan_trial(&self, end: u128) -> Option<Trial> {
+        let (kind, runner) =
+            (self.rival()?, self.runner.as_ref().filter(|_| self.generation() < end)?);
+        let held = runner.engine.bytes();
+        let allowed = self.trials.allow(Prospect {
+            holder: runner.kind,
+            seconds_ahead: runner.pace() * (end - self.generation()) as f64,
+            // Tiles go out and into another form at about a quarter of a gigabyte a second.
+            setup: Duration::from_nanos(if runner.kind == EngineKind::HashLife {
+                0
+            } else {
+                4 * held
+            }),
+            has_grown: runner.has_grown(),
+            is_on_screen: self.is_on_screen,
+        })?;
+        let settings =
+            Settings { memory: self.settings.memory.saturating_sub(held), ..self.settings };
+        Some(Trial { kind, start: self.snapshot(Ages::Ignored), end, settings, allowed })
     }
-    let stop = stop.abandoning_after(allowed);
-    let mut runner = Runner::new(kind, start, settings).ok()?;
-    // Only HashLife gets better with practice. The others just have to wake up and settle.
-    let enough = if kind == EngineKind::HashLife { usize::MAX } else { 8 };
-    let mut done = 0;
-    for _ in (0..enough).take_while(|_| !stop.must_abandon()) {
-        let (from, at_most) = (start.generation + done, generations - done);
-        match runner.advance(Stride {
-            from,
-            at_most,
-            ages: Ages::Ignored,
-            memory: settings.memory,
-            stop: &stop,
-        }) {
-            Ok((advanced, _)) => done += advanced,
-            Err(Halt::Stopped) => break,
-            Err(Halt::Limit(_)) => return None,
-        }
-        if done == generations {
-            break;
-        }
-    }
-    Some((runner, done))
 }

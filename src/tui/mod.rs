@@ -7,6 +7,7 @@ mod draw;
 mod events;
 mod keys;
 mod look;
+mod rehearsal;
 mod terminal;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -19,6 +20,7 @@ use anyhow::{Context, Result, anyhow};
 use self::app::{App, Effect, Event};
 use self::events::Wake;
 use self::look::Depth;
+pub use self::rehearsal::Rehearsal;
 use self::terminal::Terminal;
 use crate::render::Screen;
 use crate::scene::Scene;

@@ -1,0 +1,167 @@
+//! Stepping, loading, drawing and identifying. `benches/peers` compares with other programs.
+
+use divan::Bencher;
+use divan::counter::{BytesCount, ItemsCount};
+use life_tui::program::Rehearsal;
+use life_tui::{EngineKind, Format, Rect, Rule, Topology, World};
+
+fn main() {
+    divan::main();
+}
+
+fn soup(side: i128, rule: Rule, topology: Topology, seed: u64) -> World {
+    let mut world = World::with(rule, topology);
+    world.add_soup(Rect::new(0, 0, side, side), 0.5, seed).unwrap();
+    world
+}
+
+fn torus(side: i128, rule: Rule) -> World {
+    soup(side, rule, format!("torus:{side}x{side}").parse().unwrap(), 1)
+}
+
+fn named(name: &str) -> World {
+    let mut world = World::new();
+    world.add(name, (0, 0)).unwrap();
+    world
+}
+
+fn text(world: &World, format: Format) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    world.write(format, &mut bytes).unwrap();
+    bytes
+}
+
+fn bench_advance(bencher: Bencher<'_, '_>, start: &World, generations: u128) {
+    bencher
+        .with_inputs(|| start.clone())
+        .bench_local_refs(|world| world.advance(generations).unwrap());
+}
+
+/// An item is one cell for one generation.
+#[divan::bench_group(max_time = 2)]
+mod step {
+    use super::*;
+
+    fn bench_steady(
+        bencher: Bencher<'_, '_>,
+        mut world: World,
+        engine: EngineKind,
+        threads: usize,
+    ) {
+        const GENERATIONS: u128 = 64;
+        let cells = world.bounds().map_or(0, |bounds| bounds.width * bounds.height) as u64;
+        world.set_engine(Some(engine)).unwrap();
+        world.set_limits(threads, 4 << 30);
+        world.advance(GENERATIONS).unwrap();
+        bencher
+            .counter(ItemsCount::new(cells * GENERATIONS as u64))
+            .bench_local(|| world.advance(GENERATIONS).unwrap());
+    }
+
+    #[divan::bench(args = [1008, 1024, 4096, 16384])]
+    fn packed_on_one_core(bencher: Bencher<'_, '_>, side: i128) {
+        bench_steady(bencher, torus(side, Rule::LIFE), EngineKind::Packed, 1);
+    }
+
+    #[divan::bench(args = [4096, 16384])]
+    fn packed_on_two_cores(bencher: Bencher<'_, '_>, side: i128) {
+        bench_steady(bencher, torus(side, Rule::LIFE), EngineKind::Packed, 2);
+    }
+
+    #[divan::bench(args = ["HighLife", "Day & Night", "tlife", "Brian's Brain"])]
+    fn packed_by_rule(bencher: Bencher<'_, '_>, rule: &str) {
+        bench_steady(bencher, torus(1024, rule.parse().unwrap()), EngineKind::Packed, 1);
+    }
+
+    #[divan::bench]
+    fn classic(bencher: Bencher<'_, '_>) {
+        bench_steady(bencher, torus(128, Rule::LIFE), EngineKind::Classic, 1);
+    }
+}
+
+#[divan::bench_group(max_time = 2)]
+mod run {
+    use super::*;
+
+    #[divan::bench]
+    fn plane_soup_of_1024_to_10_000(bencher: Bencher<'_, '_>) {
+        bench_advance(bencher, &soup(1024, Rule::LIFE, Topology::PLANE, 1), 10_000);
+    }
+
+    #[divan::bench]
+    fn gosper_gun_to_1e30(bencher: Bencher<'_, '_>) {
+        bench_advance(bencher, &named("gosper-glider-gun"), 10u128.pow(30));
+    }
+}
+
+#[divan::bench(args = [Format::Rle, Format::Plaintext, Format::Life106, Format::Macrocell], max_time = 2)]
+fn load_a_soup_of_1024(bencher: Bencher<'_, '_>, format: Format) {
+    let bytes = text(&torus(1024, Rule::LIFE), format);
+    bencher.counter(BytesCount::of_slice(&bytes)).bench_local(|| World::read(&bytes[..]).unwrap());
+}
+
+/// One generation, sampled and drawn at 200x50 in true colour.
+#[divan::bench_group(max_time = 2)]
+mod draw {
+    use super::*;
+
+    fn screen(world: &World, generation: u128) -> Rehearsal {
+        Rehearsal::new(&text(world, Format::Macrocell), generation, (200, 50)).unwrap()
+    }
+
+    #[divan::bench]
+    fn half_blocks(bencher: Bencher<'_, '_>) {
+        let mut screen = screen(&torus(400, "Brian's Brain".parse().unwrap()), 0);
+        bencher.bench_local(|| screen.step().unwrap());
+    }
+
+    #[divan::bench]
+    fn all_of_a_soup_of_1024(bencher: Bencher<'_, '_>) {
+        let mut screen = screen(&torus(1024, Rule::LIFE), 0);
+        screen.fit();
+        bencher.bench_local(|| screen.step().unwrap());
+    }
+
+    #[divan::bench]
+    fn all_of_a_gun_at_1e30(bencher: Bencher<'_, '_>) {
+        let mut screen = screen(&named("gosper-glider-gun"), 10u128.pow(30));
+        screen.fit();
+        bencher.bench_local(|| screen.step().unwrap());
+    }
+
+    #[divan::bench(args = ["torus:1024x1024", "plane"])]
+    fn step_back_in_a_soup_of_1024_at_10_000(bencher: Bencher<'_, '_>, world: &str) {
+        let mut screen = screen(&soup(1024, Rule::LIFE, world.parse().unwrap(), 1), 10_000);
+        bencher.bench_local(|| screen.step_back().unwrap());
+    }
+}
+
+#[divan::bench_group(max_time = 2)]
+mod identify {
+    use super::*;
+
+    const METHUSELAHS: [&str; 2] = ["acorn", "lidka"];
+    const FAR_ENOUGH: u128 = 100_000;
+
+    #[divan::bench(args = METHUSELAHS)]
+    fn a_methuselah(bencher: Bencher<'_, '_>, name: &str) {
+        let world = named(name);
+        bencher.bench_local(|| world.identify(FAR_ENOUGH).unwrap());
+    }
+
+    #[divan::bench(args = METHUSELAHS)]
+    fn only_running_it_as_far(bencher: Bencher<'_, '_>, name: &str) {
+        let world = named(name);
+        bench_advance(bencher, &world, world.identify(FAR_ENOUGH).unwrap().settles_at.unwrap());
+    }
+
+    /// An item is one soup.
+    #[divan::bench]
+    fn soups_of_16(bencher: Bencher<'_, '_>) {
+        let soups: Vec<World> =
+            (0..500).map(|seed| soup(16, Rule::LIFE, Topology::PLANE, seed)).collect();
+        bencher
+            .counter(ItemsCount::new(soups.len()))
+            .bench_local(|| soups.iter().for_each(|soup| _ = soup.identify(FAR_ENOUGH).unwrap()));
+    }
+}
