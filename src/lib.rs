@@ -57,3 +57,7 @@ pub mod program {
     pub use crate::cli::main;
     pub use crate::tui::Rehearsal;
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct ManualExamples;

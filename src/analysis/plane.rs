@@ -59,7 +59,7 @@ pub fn identify(start: &Snapshot, search: Search<'_>) -> Result<Report, Halt> {
                     search,
                     &mut surveyor,
                 )? {
-                    return Ok(Report { looked: run.time(), ..report });
+                    return Ok(Report { looked: run.time(), began_at: start.generation, ..report });
                 }
             }
         }

@@ -82,6 +82,8 @@ pub struct Report {
     /// How many generations were looked at.
     pub looked: u128,
     pub(crate) rule: Rule,
+    /// The generation that the search began at. It knows nothing of those before.
+    pub(crate) began_at: u128,
 }
 
 impl Report {
@@ -101,6 +103,7 @@ impl Report {
             size: None,
             looked,
             rule: start.rule,
+            began_at: start.generation,
         }
     }
 
@@ -124,6 +127,10 @@ impl Report {
             (Kind::Oscillator, _) => format!("an oscillator of period {period}"),
             (Kind::Spaceship, speed) => {
                 format!("a {} spaceship of period {period}", speed.as_deref().unwrap_or_default())
+            }
+            (Kind::Settles, _) if self.settles_at == Some(self.began_at) => {
+                if self.final_population == Some(0) { "empty" } else { "has already settled" }
+                    .into()
             }
             (Kind::Settles, _) if self.final_population == Some(0) => {
                 format!("dies out at generation {settles_at}")

@@ -47,7 +47,7 @@ pub struct Args {
     region: Option<Rect>,
 
     /// The colours
-    #[arg(long, env = "LIFE_TUI_THEME", default_value = Theme::usual().name, value_parser = values::theme())]
+    #[arg(long, env = "LIFE_TUI_THEME", hide_env_values = true, default_value = Theme::usual().name, value_parser = values::theme())]
     theme: &'static Theme,
 
     #[command(flatten)]

@@ -22,7 +22,7 @@ pub struct Args {
     speed: Option<Speed>,
 
     /// The colours
-    #[arg(long, env = "LIFE_TUI_THEME", default_value = Theme::usual().name, value_parser = values::theme())]
+    #[arg(long, env = "LIFE_TUI_THEME", hide_env_values = true, default_value = Theme::usual().name, value_parser = values::theme())]
     theme: &'static Theme,
 
     /// Reopen the world that was last edited, or else the one last watched

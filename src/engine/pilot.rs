@@ -100,6 +100,11 @@ impl Trials {
         self.since_last += time;
     }
 
+    /// Whether HashLife, as a rival, has had time to show what it can do.
+    pub fn have_been_thorough(&self) -> bool {
+        self.last_length >= TIME_TO_LEARN / 4
+    }
+
     /// The time allowed for a trial, if one is due.
     pub fn allow(&self, prospect: Prospect) -> Option<Duration> {
         let Prospect { holder, seconds_ahead, setup, has_grown, is_on_screen } = prospect;
@@ -111,17 +116,24 @@ impl Trials {
         }
         // Most patterns calm down, so the present pace overstates what lies ahead. Those that grow
         // get slower, and are mostly machines, at which HashLife is best.
-        let zeal = if has_grown && self.spent > 3 * FRAME { 4.0 } else { 1.0 };
+        let zeal = if has_grown && self.spent > 3 * FRAME && !self.have_been_thorough() {
+            4.0
+        } else {
+            1.0
+        };
         let expected = zeal * (self.spent.as_secs_f64() + seconds_ahead / 4.0);
-        let rest = if holder == EngineKind::HashLife { TIME_TO_LEARN } else { length / 4 };
-        // The first is free, since a pattern that grows is cheap to copy only while it is young.
-        let is_affordable = 24.0 * (length - MOMENT).as_secs_f64() <= expected;
-        if is_affordable {
-            return (self.since_last >= rest.max(self.rest)).then_some(length);
+        let rest =
+            self.rest.max(if holder == EngineKind::HashLife { TIME_TO_LEARN } else { length / 4 });
+        // A short first one is free, since a pattern that grows is cheap to copy only while young.
+        let cost = if self.last_length.is_zero() { length - MOMENT } else { length };
+        let share = 24.0 * cost.as_secs_f64() / expected;
+        if share <= 1.0 {
+            // The dearer it is, the longer it waits, as the work ahead may yet shrink.
+            return (self.since_last >= rest.max(length.mul_f64(4.0 * share))).then_some(length);
         }
         // The pattern may have changed its ways, so a trial no longer than the last is worth repeating.
         let length = self.last_length.max(2 * setup).max(MOMENT);
-        (self.since_last >= rest.max(32 * length)).then_some(length)
+        (self.since_last >= rest.max(48 * length)).then_some(length)
     }
 
     /// A rival that needed less time than it had gets no more next time, and has to wait its turn.

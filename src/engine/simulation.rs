@@ -259,7 +259,11 @@ impl Simulation {
 
     /// Hands over to the rival, which may need less memory.
     fn fall_back(&mut self) -> Result<(), Limit> {
-        let rival = self.rival().ok_or(Limit::Memory(self.settings.memory))?;
+        // If HashLife has found nothing to learn, it would only crawl to the same limit.
+        let has_hope = |&rival: &EngineKind| {
+            rival != EngineKind::HashLife || !self.trials.have_been_thorough()
+        };
+        let rival = self.rival().filter(has_hope).ok_or(Limit::Memory(self.settings.memory))?;
         self.rest();
         self.start(&[rival])
     }
@@ -281,7 +285,10 @@ impl Simulation {
     fn plan_trial(&self, end: u128) -> Option<Trial> {
         let (kind, runner) =
             (self.rival()?, self.runner.as_ref().filter(|_| self.generation() < end)?);
-        let held = runner.engine.bytes();
+        // The copy needs room too.
+        let held = Some(runner.engine.bytes()).filter(|&held| {
+            runner.kind == EngineKind::HashLife || held <= self.settings.memory / 2
+        })?;
         let allowed = self.trials.allow(Prospect {
             holder: runner.kind,
             seconds_ahead: runner.pace() * (end - self.generation()) as f64,

@@ -92,10 +92,11 @@ impl Camera {
         self.centre = Rect::WITHIN_LIMIT.clamp(self.centre + cells);
     }
 
-    /// About a twelfth of the view, in whole dots.
-    pub fn stride(&self) -> i128 {
+    /// A stride is about a twelfth of the view, in whole dots.
+    pub fn stride(&mut self, across: i8, down: i8) {
         let viewport = self.viewport();
-        (viewport.width.min(viewport.height) as i128 / 12).max(1) << viewport.scale
+        let stride = (viewport.width.min(viewport.height) as i128 / 12).max(1) << viewport.scale;
+        self.pan(Point::new(stride * i128::from(across), stride * i128::from(down)));
     }
 
     /// Zooms in or out, keeping the cell under `pivot` where it is.

@@ -79,6 +79,20 @@ impl Canvas {
         self.inks.get(x, y).copied().unwrap_or_default()
     }
 
+    /// The same picture through another viewport, as far as that can be told from this one.
+    pub fn seen_through(&self, viewport: Viewport) -> Self {
+        let ink = |x: usize, y: usize| {
+            self.viewport
+                .dot_of(viewport.cells_of(x, y).corner())
+                .map_or(Ink::Empty, |dot| self.inks[dot])
+        };
+        Self {
+            viewport,
+            shading: self.shading,
+            inks: Matrix::from_fn(viewport.width, viewport.height, ink),
+        }
+    }
+
     /// Changes each dot that shows a cell of `region`.
     pub fn repaint(&mut self, region: Rect, change: impl Fn(Ink) -> Ink) {
         let corners = region.intersection(self.viewport.region()).and_then(|visible| {
@@ -118,19 +132,14 @@ impl Trails {
     pub const LENGTH: u8 = 12;
 
     pub fn add_to(&mut self, canvas: &mut Canvas, generation: u128) {
-        let (last, has_advanced) = (&self.last, generation > self.generation);
-        if last.viewport.scale == canvas.viewport.scale && generation >= self.generation {
-            for (x, y) in (0..canvas.viewport.height)
-                .flat_map(|y| (0..canvas.viewport.width).map(move |x| (x, y)))
-            {
-                let was = last.viewport.dot_of(canvas.viewport.cells_of(x, y).corner());
-                canvas.inks[(x, y)] = match (canvas.inks[(x, y)], was.map(|dot| last.inks[dot])) {
-                    (Ink::Empty, Some(Ink::Shade(_))) if has_advanced => Ink::Trail(1),
-                    (Ink::Empty, Some(Ink::Trail(frames))) => match frames + u8::from(has_advanced)
-                    {
-                        frames @ ..=Self::LENGTH => Ink::Trail(frames),
-                        _ => Ink::Empty,
-                    },
+        let has_advanced = generation > self.generation;
+        if self.last.viewport.scale == canvas.viewport.scale && generation >= self.generation {
+            let last = self.last.seen_through(canvas.viewport).inks;
+            for (ink, &was) in canvas.inks.as_mut_slice().iter_mut().zip(last.as_slice()) {
+                *ink = match (*ink, was) {
+                    (Ink::Empty, Ink::Trail(_)) if !has_advanced => was,
+                    (Ink::Empty, Ink::Trail(frames @ ..Self::LENGTH)) => Ink::Trail(frames + 1),
+                    (Ink::Empty, Ink::Shade(_)) if has_advanced => Ink::Trail(1),
                     (ink, _) => ink,
                 };
             }

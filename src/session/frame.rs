@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::{Source, Speed, Timeline, Tool};
+use super::{Command, Gesture, Source, Speed, Time, Timeline, Tool, View};
 use crate::analysis::Report;
 use crate::format::About;
 use crate::geometry::{Point, Rect, Topology};
@@ -73,6 +73,35 @@ pub struct Frame {
     /// That the world has died or settled.
     pub fate: Option<String>,
     pub timeline: Timeline,
+}
+
+impl Frame {
+    /// Shows what `command` will do, as far as that is plain, while the player is too busy to.
+    pub fn anticipate(&mut self, command: &Command) {
+        match *command {
+            Command::Time(Time::TogglePause) if self.activity == Activity::Paused => {
+                self.activity = Activity::Running
+            }
+            Command::Time(Time::TogglePause | Time::Pause | Time::Step | Time::StepBack) => {
+                self.activity = Activity::Paused
+            }
+            Command::Cancel if self.activity != Activity::Running => {
+                self.activity = Activity::Paused
+            }
+            Command::Time(Time::GoTo(target)) => self.activity = Activity::Travelling(target),
+            Command::Time(Time::Faster) => self.speed = self.speed.faster(),
+            Command::Time(Time::Slower) => self.speed = self.speed.slower(),
+            Command::View(View::Move(across, down)) if self.cursor.is_none() => {
+                self.camera.stride(across, down)
+            }
+            Command::View(View::Zoom(steps)) => self.camera.zoom_by(steps, None),
+            Command::Point(Gesture::Wheel(steps), pixel) => self.camera.zoom_by(steps, Some(pixel)),
+            _ => {}
+        }
+        if self.camera.viewport() != self.canvas.viewport {
+            self.canvas = self.canvas.seen_through(self.camera.viewport());
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -23,8 +23,6 @@ const MOST_CELLS: u32 = 1 << 20;
 pub struct Lookout {
     /// What was found, and for which revision of the world.
     finding: Option<(u64, Report)>,
-    /// The generation that the last search started from.
-    searched_from: u128,
     allowance: Duration,
     is_searching: bool,
     rest_until: Option<Instant>,
@@ -40,7 +38,7 @@ impl Lookout {
             return None;
         }
         self.allowance = (2 * self.allowance).clamp(FIRST_ALLOWANCE, LONGEST_ALLOWANCE);
-        (self.is_searching, self.searched_from) = (true, voyage.generation());
+        self.is_searching = true;
         let (started, allowance, revision) = (Instant::now(), self.allowance, voyage.revision());
         let start = voyage.simulation().snapshot(Ages::Ignored);
         let settings = settings.for_side_work();
@@ -67,7 +65,7 @@ impl Lookout {
             voyage.history().anchor_after(generation).map(|edit| edit.generation)
         };
         let is_current = *revision == voyage.revision()
-            && next_edit(self.searched_from) == next_edit(voyage.generation());
+            && next_edit(report.began_at) == next_edit(voyage.generation());
         is_current.then_some(report)
     }
 
@@ -81,7 +79,7 @@ impl Lookout {
         let report = self.report(voyage).filter(|_| has_run)?;
         let settles_at = report.settles_at.filter(|&at| at <= voyage.generation())?;
         // If it had settled before the search began, nobody knows when.
-        let when = if settles_at > self.searched_from {
+        let when = if settles_at > report.began_at {
             format!(" at {}", grouped(settles_at))
         } else {
             String::new()

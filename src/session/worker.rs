@@ -114,12 +114,9 @@ fn serve(
         };
         // Even after a panic, the world is most likely whole, and worth keeping.
         let _ = catch_unwind(AssertUnwindSafe(|| {
-            loop {
+            while obey_all(&mut player, inbox, interrupt) {
                 player.take_replies().into_iter().for_each(|reply| post.mailbox.post(reply));
                 player.take_jobs().into_iter().for_each(dispatch);
-                if !obey_all(&mut player, inbox, interrupt) {
-                    break;
-                }
                 player.work(Instant::now(), &Stop::on(interrupt).deaf_for(PATIENCE));
             }
         }));

@@ -18,6 +18,9 @@ use crate::folders;
 use crate::render::Theme;
 use crate::session::{Button, Command, Editing, Frame, Gesture, Message, Reply, Role, Time, View};
 
+/// If the player has not answered a key by now, the screen does.
+const LONGEST_SILENCE: Duration = Duration::from_millis(25);
+
 pub enum Event {
     Terminal(TerminalEvent),
     Reply(Reply),
@@ -50,6 +53,8 @@ pub struct App {
     dialog: Option<Box<dyn Dialog>>,
     /// And when it goes away by itself.
     message: Option<(Message, Instant)>,
+    /// The commands since the last frame, each with the time to stop waiting for the next.
+    unanswered: Vec<(Command, Instant)>,
     shows_timeline: bool,
     is_scrubbing: bool,
     effects: Vec<Effect>,
@@ -65,6 +70,7 @@ impl App {
             frame: None,
             dialog: None,
             message: None,
+            unanswered: Vec::new(),
             shows_timeline: false,
             is_scrubbing: false,
             effects: Vec::new(),
@@ -95,6 +101,7 @@ impl App {
                     self.look = Look::new(frame.theme, self.look.depth);
                 }
                 self.frame = Some(frame);
+                self.unanswered.clear();
             }
             Event::Reply(Reply::Message(message)) => self.tell(message),
             Event::Reply(Reply::Copied(text)) => self.effects.push(Effect::Copy(text)),
@@ -113,11 +120,15 @@ impl App {
 
     /// When the screen will change with no event.
     pub fn deadline(&self) -> Option<Instant> {
-        self.message.as_ref().map(|&(_, until)| until)
+        let waits = self.unanswered.iter().map(|&(_, until)| until);
+        self.message.iter().map(|&(_, until)| until).chain(waits).min()
     }
 
     pub fn expire(&mut self, now: Instant) {
         self.message.take_if(|(_, until)| *until <= now);
+        for (command, _) in self.unanswered.extract_if(.., |(_, until)| *until <= now) {
+            self.frame.iter_mut().for_each(|frame| frame.anticipate(&command));
+        }
     }
 
     pub fn draw(&mut self, screen: &mut ratatui::Frame<'_>) {
@@ -264,6 +275,7 @@ impl App {
     }
 
     fn send(&mut self, command: Command) {
+        self.unanswered.push((command.clone(), Instant::now() + LONGEST_SILENCE));
         self.effects.push(Effect::Command(command));
     }
 }

@@ -1,7 +1,7 @@
 //! The whole of a frame's work with no terminal behind it, for the benchmarks.
 
 use std::io::{Sink, sink};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use ratatui::backend::CrosstermBackend;
 use ratatui::layout::Rect;
@@ -21,7 +21,6 @@ pub struct Rehearsal {
     player: Player,
     app: App,
     terminal: Terminal<CrosstermBackend<Sink>>,
-    clock: Instant,
 }
 
 impl Rehearsal {
@@ -36,7 +35,6 @@ impl Rehearsal {
                 CrosstermBackend::new(sink()),
                 TerminalOptions { viewport: Viewport::Fixed(area) },
             )?,
-            clock: Instant::now(),
         };
         rehearsal.show(Time::GoTo(generation))?;
         Ok(rehearsal)
@@ -59,9 +57,8 @@ impl Rehearsal {
 
     fn show(&mut self, command: Time) -> Result<()> {
         self.player.obey(Command::Time(command));
-        while self.player.deadline().is_some() {
-            self.clock += Duration::from_secs(1);
-            self.player.work(self.clock, &Stop::default());
+        while self.player.is_travelling() {
+            self.player.work(Instant::now(), &Stop::default());
         }
         for reply in self.player.take_replies() {
             self.app.handle(Event::Reply(reply));

@@ -330,6 +330,16 @@ fn pointing_names_an_object_and_i_takes_the_selection() {
 }
 
 #[test]
+fn a_key_is_answered_even_if_the_player_is_busy() {
+    let mut busy = Rig::of("pulsar");
+    for key in ["space", "+", "left"] {
+        busy.app.handle(Event::Terminal(TerminalEvent::Key(keys::called(key).unwrap())));
+    }
+    busy.app.expire(std::time::Instant::now() + std::time::Duration::from_millis(50));
+    assert_eq!(busy.screen(), Rig::of("pulsar").press("space + left").screen());
+}
+
+#[test]
 fn resizing_loses_nothing() {
     let mut rig = Rig::of("pulsar");
     let before = rig.screen();

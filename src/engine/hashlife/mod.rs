@@ -135,6 +135,10 @@ impl Engine for HashLife {
                 Err(halt) => return Err(halt),
             }
             self.collect_garbage(stride.memory);
+            // Any further and it would do little but collect garbage.
+            if self.bytes() > stride.memory / 2 {
+                return Err(Limit::Memory(stride.memory).into());
+            }
         }
     }
 }

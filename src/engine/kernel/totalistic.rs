@@ -132,7 +132,7 @@ struct Exceptions {
     is_even: Flag,
     is_dead: Flag,
     are_told_by_dead_cells: bool,
-    /// The cells that tell each, by their bit in a neighbourhood. Some may be repeated.
+    /// The cells that tell each, as places in [`Self::NEIGHBOURS`]. Some may be repeated.
     tells: Vec<[u8; 4]>,
 }
 
@@ -164,13 +164,17 @@ impl NearlyTotalistic {
 }
 
 impl Exceptions {
+    /// The bits of a neighbourhood, but for the centre.
+    const NEIGHBOURS: [usize; 8] = [0, 1, 2, 3, 5, 6, 7, 8];
+
     fn new(alive: bool, count: u32, neighbourhoods: &[u16]) -> Self {
         let are_told_by_dead_cells = count > 4;
         let tell = |&cells: &u16| {
-            let cells =
-                Lattice::Moore.neighbours() & if are_told_by_dead_cells { !cells } else { cells };
-            let mut bits = (0..9).filter(|bit| cells >> bit & 1 == 1).cycle();
-            std::array::from_fn(|_| bits.next().unwrap_or_default())
+            let tells = |&place: &u8| {
+                (cells >> Self::NEIGHBOURS[usize::from(place)] & 1 == 0) == are_told_by_dead_cells
+            };
+            let mut places = (0..8).filter(tells).cycle();
+            std::array::from_fn(|_| places.next().unwrap_or_default())
         };
         Self {
             pair: PairOfCounts::holding(count),
@@ -183,11 +187,15 @@ impl Exceptions {
 
     /// Where any of the tells holds.
     #[inline(always)]
-    fn are_told<V: Vector>(&self, cells: &[V; 9]) -> V {
+    fn are_told<V: Vector>(&self, cells: &[V; 8]) -> V {
         let mut told = V::splat(0);
         for &[a, b, c, d] in &self.tells {
-            let [a, b, c, d] =
-                [cells[a as usize], cells[b as usize], cells[c as usize], cells[d as usize]];
+            let [a, b, c, d] = [
+                cells[a as usize % 8],
+                cells[b as usize % 8],
+                cells[c as usize % 8],
+                cells[d as usize % 8],
+            ];
             told = told
                 | if self.are_told_by_dead_cells {
                     (a | b | c | d) ^ V::splat(u64::MAX)
@@ -202,8 +210,8 @@ impl Exceptions {
 impl Logic for NearlyTotalistic {
     #[inline(always)]
     fn next<V: Vector>(&self, columns: [Column<V>; 3]) -> V {
-        let (alive, count, cells) =
-            (columns[1].middle, Count::of(&columns), Column::neighbourhood(&columns));
+        let [a, b, c, d, alive, e, f, g, h] = Column::neighbourhood(&columns);
+        let (cells, count) = ([a, b, c, d, e, f, g, h], Count::of(&columns));
         let mut lives = self.base.verdict(alive, count);
         for class in &self.exceptions {
             let is_of_class = count.is_in(class.pair)

@@ -29,8 +29,7 @@ impl<const COUNTS: bool> Job for Sweep<'_, COUNTS> {
         let visit = Visit { from, forwards, generations, logic, parity, inner };
 
         let agenda = &mut tiles.agenda;
-        std::mem::swap(&mut agenda.awake, &mut agenda.spare);
-        agenda.spare.iter().for_each(|&tile| agenda.is_awake[tile as usize] = false);
+        agenda.turn_over();
         // Room to write each candidate before deciding whether it stays, which needs no branch.
         agenda.awake.resize((4 * agenda.spare.len()).min(agenda.is_awake.len()) + 1, VOID);
         let (awake, is_awake) = (&mut agenda.awake[..], &mut agenda.is_awake[..]);

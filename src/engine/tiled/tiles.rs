@@ -74,6 +74,24 @@ pub struct Agenda {
 }
 
 impl Agenda {
+    /// With more tiles awake than the cache holds, the order of visits matters.
+    const CACHED_TILES: usize = 2048;
+
+    /// Moves the tiles that are awake to `spare`, for a sweep to visit, and lets them all sleep.
+    pub fn turn_over(&mut self) {
+        std::mem::swap(&mut self.awake, &mut self.spare);
+        if self.spare.len() < Self::CACHED_TILES.max(self.is_awake.len() / 16) {
+            return self.spare.iter().for_each(|&tile| self.is_awake[tile as usize] = false);
+        }
+        let mut listed = 0;
+        self.spare.push(VOID);
+        for (tile, is_awake) in self.is_awake.iter_mut().enumerate().skip(1) {
+            self.spare[listed] = tile as TileId;
+            listed += usize::from(std::mem::take(is_awake));
+        }
+        self.spare.truncate(listed);
+    }
+
     fn wake(&mut self, tile: TileId) {
         if !std::mem::replace(&mut self.is_awake[tile as usize], true) {
             self.awake.push(tile);

@@ -13,7 +13,9 @@ use self::view::Viewer;
 use super::editor::{Desk, Editor};
 use super::lookout::Lookout;
 use super::voyage::Voyage;
-use super::{Command, Editing, Gesture, Keeper, Message, Reply, Speed, Stage, Time, View};
+use super::{
+    Activity, Command, Editing, Gesture, Keeper, Message, Reply, Speed, Stage, Time, View,
+};
 use crate::engine::{Interrupt, Settings, Stop};
 use crate::error::{Error, Result};
 use crate::geometry::Point;
@@ -115,9 +117,17 @@ impl Player {
         }
     }
 
-    /// When there will next be work to do, if ever.
+    /// When there will next be work to do or something to take, if ever.
     pub fn deadline(&self) -> Option<Instant> {
-        self.transport.deadline().into_iter().chain(self.keep_at).min()
+        let has_news = self.needs_frame || !self.replies.is_empty() || !self.jobs.is_empty();
+        [has_news.then(Instant::now), self.transport.deadline(), self.keep_at]
+            .into_iter()
+            .flatten()
+            .min()
+    }
+
+    pub fn is_travelling(&self) -> bool {
+        matches!(self.transport.activity(), Activity::Travelling(_))
     }
 
     /// Does what is due by `now`, for about a frame's time.
@@ -256,10 +266,6 @@ impl Player {
 impl Player {
     pub fn snapshot(&self) -> crate::snapshot::Snapshot {
         self.voyage.snapshot()
-    }
-
-    pub fn is_travelling(&self) -> bool {
-        matches!(self.transport.activity(), super::Activity::Travelling(_))
     }
 
     pub fn knows_fate(&self) -> bool {

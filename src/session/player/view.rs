@@ -72,8 +72,7 @@ impl Viewer {
         let simulation = voyage.simulation();
         match command {
             View::Move(across, down) => {
-                let stride = self.camera.stride();
-                self.camera.pan(Point::new(stride * i128::from(across), stride * i128::from(down)));
+                self.camera.stride(across, down);
                 self.is_following = false;
             }
             View::Zoom(steps) => {
