@@ -51,7 +51,7 @@ mod step {
         const GENERATIONS: u128 = 64;
         let cells = world.bounds().map_or(0, |bounds| bounds.width * bounds.height) as u64;
         world.set_engine(Some(engine)).unwrap();
-        world.set_limits(threads, 4 << 30);
+        world.set_thread_limit(threads);
         world.advance(GENERATIONS).unwrap();
         bencher
             .counter(ItemsCount::new(cells * GENERATIONS as u64))

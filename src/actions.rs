@@ -2,7 +2,7 @@
 //! list of keys all come from it.
 
 use crate::geometry::Transform;
-use crate::session::{Command, Editing, Time, Tool, View};
+use crate::session::{Command, Editing, Role, Time, Tool, View};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -148,7 +148,9 @@ pub fn bindings() -> impl Iterator<Item = &'static Binding> {
     GROUPS.iter().flat_map(|group| group.bindings).chain(&MOVES)
 }
 
-pub fn for_key(key: &str) -> Option<&'static Action> {
+pub fn for_key(key: &str, role: Role) -> Option<&'static Action> {
+    // A screensaver has nothing else to cancel.
+    let key = if role == Role::Screensaver && key == "esc" { "q" } else { key };
     bindings().find(|binding| binding.keys.contains(&key)).map(|binding| &binding.action)
 }
 

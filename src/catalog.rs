@@ -99,7 +99,7 @@ impl Entry {
     pub fn facts(&self) -> String {
         match (self.period(), self.speed(), self.lifespan()) {
             (Some(period), Some(speed), _) => format!("{speed}, p{period}"),
-            (Some(1), ..) => "still".into(),
+            (Some(1), ..) => "still life".into(),
             (Some(period), ..) => format!("period {period}"),
             (None, _, lifespan) => format!("lifespan {}", grouped(lifespan.unwrap_or(0))),
         }

@@ -48,9 +48,12 @@ pub enum Error {
         nearest: Vec<String>,
     },
     /// The parts are each sound, but cannot be used together or in this way.
-    #[error("{}", printable(.0))]
+    #[error("{}", printable(cause))]
     #[non_exhaustive]
-    Unsuitable(String),
+    Unsuitable {
+        /// Why not.
+        cause: String,
+    },
     /// The work would pass one of the documented limits.
     #[error(transparent)]
     Limit(#[from] Limit),
@@ -72,21 +75,43 @@ pub enum Error {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Limit {
-    /// The memory budget, in bytes.
-    #[error("the memory limit of {} is too small (see --memory)", byte_size(*.0))]
-    Memory(u64),
+    /// The memory that the engines may use.
+    #[error("the memory limit of {} is too small (see --memory)", byte_size(*bytes))]
+    #[non_exhaustive]
+    Memory {
+        /// How much that is.
+        bytes: u64,
+    },
     /// No cell may lie further than 2^120 from the origin.
     #[error("the pattern would pass the coordinate limit of 2^120")]
     Coordinates,
     /// No generation is later than 2^120.
     #[error("that is past the generation limit of 2^120")]
     Generations,
-    /// A limit on the size of a file, pattern or picture, in words.
-    #[error("{0}")]
-    Size(String),
+    /// A limit on the size of a file, pattern or picture.
+    #[error("{cause}")]
+    #[non_exhaustive]
+    Size {
+        /// Which, in words.
+        cause: String,
+    },
+}
+
+impl Limit {
+    pub(crate) fn memory(bytes: u64) -> Self {
+        Self::Memory { bytes }
+    }
+
+    pub(crate) fn size(cause: String) -> Self {
+        Self::Size { cause }
+    }
 }
 
 impl Error {
+    pub(crate) fn unsuitable(cause: String) -> Self {
+        Self::Unsuitable { cause }
+    }
+
     pub(crate) fn interrupted() -> Self {
         std::io::Error::other("interrupted, so nothing was written").into()
     }

@@ -221,7 +221,7 @@ impl Plan {
         let mut statements = files.filter_map(|piece| Some((&piece.label, said(&piece.document)?)));
         let Some((first, value)) = statements.next() else { return Ok(None) };
         match statements.find(|(_, other)| *other != value) {
-            Some((second, other)) => Err(Error::Unsuitable(format!(
+            Some((second, other)) => Err(Error::unsuitable(format!(
                 "{first} and {second} have different {matter}, {value} and {other}; choose one with {option}"
             ))),
             None => Ok(Some(value)),
@@ -291,7 +291,7 @@ fn fit(
         Ok(cells.wrapped(topology)?)
     } else {
         let Rect { x, y, width, height } = bounds;
-        Err(Error::Unsuitable(format!(
+        Err(Error::unsuitable(format!(
             "its {width}x{height} cells at {x},{y} do not fit in {topology}"
         )))
     }

@@ -77,7 +77,7 @@ impl World {
     /// cells on every platform and in every release.
     pub fn add_soup(&mut self, region: Rect, density: f64, seed: u64) -> Result<()> {
         if !(0.0..=1.0).contains(&density) || region.width.min(region.height) < 1 {
-            return Err(Error::Unsuitable(
+            return Err(Error::unsuitable(
                 "a soup needs some cells, and a density from 0 to 1".into(),
             ));
         }
@@ -90,7 +90,7 @@ impl World {
 
     /// Makes one cell of the world alive or dead.
     pub fn set(&mut self, cell: impl Into<Point>, alive: bool) -> Result<()> {
-        let outside = || Error::Unsuitable(format!("that cell is outside {}", self.topology()));
+        let outside = || Error::unsuitable(format!("that cell is outside {}", self.topology()));
         let cell = Pattern::from_points([self
             .topology()
             .resolve(within_limit(cell.into())?)
@@ -126,10 +126,15 @@ impl World {
         Ok(())
     }
 
-    /// Limits the engines' threads, and their memory in bytes. The default is every core, and half
-    /// of the machine's memory up to 4 GiB.
-    pub fn set_limits(&mut self, threads: usize, memory: u64) {
-        (self.settings.threads, self.settings.memory) = (threads.max(1), memory);
+    /// Limits the engines' threads. The default is one for each core.
+    pub fn set_thread_limit(&mut self, threads: usize) {
+        self.settings.threads = threads.clamp(1, Settings::MOST_THREADS);
+        self.edit(Pattern::clone);
+    }
+
+    /// Limits the engines' memory. The default is half of the machine's, up to 4 GiB.
+    pub fn set_memory_limit(&mut self, bytes: u64) {
+        self.settings.memory = bytes;
         self.edit(Pattern::clone);
     }
 
@@ -164,6 +169,27 @@ impl World {
         cell.map_or(0, |cell| {
             self.simulation.cells().extract_near(Rect::square(cell, 1)).cell(cell).state
         })
+    }
+
+    /// Visits each cell of `region` that is not dead, with its state, in no particular order.
+    ///
+    /// ```
+    /// let world: life_tui::World = "3o!".parse()?;
+    /// let mut columns = Vec::new();
+    /// world.for_each_cell(life_tui::Rect::new(1, 0, 9, 9), |cell, _| columns.push(cell.x));
+    /// columns.sort();
+    /// assert_eq!(columns, [1, 2]);
+    /// # Ok::<(), life_tui::Error>(())
+    /// ```
+    pub fn for_each_cell(&self, region: Rect, mut visit: impl FnMut(Point, u8)) {
+        let last = |start: i128, length: i128| start.saturating_add(length - 1);
+        if region.width > 0 && region.height > 0 {
+            let last_cell = Point::new(last(region.x, region.width), last(region.y, region.height));
+            let [first, last] =
+                [region.corner(), last_cell].map(|cell| Rect::WITHIN_LIMIT.grown(1).clamp(cell));
+            let cells = self.snapshot().cells.inside(Rect::spanning(first, last));
+            cells.for_each_cell(|at, cell| visit(at, cell.state));
+        }
     }
 
     /// The rule in force.
@@ -204,6 +230,9 @@ impl World {
         Ok(analysis::identify(&self.snapshot(), search)?.expect("nothing can stop this search"))
     }
 }
+
+// Users may rely on these, so no engine may lose them.
+const _: fn(World) -> Box<dyn Send + Sync> = |world| Box::new(world);
 
 fn within_limit(point: Point) -> Result<Point, Limit> {
     Some(point).filter(|point| point.is_within_limit()).ok_or(Limit::Coordinates)

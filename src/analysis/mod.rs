@@ -53,7 +53,7 @@ impl Search<'_> {
 /// Returns `None` if it was told to stop first.
 pub fn identify(start: &Snapshot, search: Search<'_>) -> Result<Option<Report>> {
     if start.rule.has_decay() {
-        return Err(Error::Unsuitable(format!(
+        return Err(Error::unsuitable(format!(
             "only two-state rules can be identified, and {} has {}",
             start.rule,
             start.rule.states()

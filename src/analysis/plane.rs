@@ -18,7 +18,7 @@ pub const SPACING: u128 = 12;
 pub fn identify(start: &Snapshot, search: Search<'_>) -> Result<Report, Halt> {
     let origin = start.cells.bounds().map_or(Point::ORIGIN, Rect::centre);
     if Shape::of(&start.cells, origin).is_none() {
-        return Ok(Report::unknown(start, 0));
+        return Ok(Report { is_too_large: true, ..Report::unknown(start, 0) });
     }
     let search =
         Search { settings: search.settings.with_engine(Some(EngineKind::Tiled)), ..search };

@@ -84,6 +84,7 @@ pub struct Report {
     pub(crate) rule: Rule,
     /// The generation that the search began at. It knows nothing of those before.
     pub(crate) began_at: u128,
+    pub(crate) is_too_large: bool,
 }
 
 impl Report {
@@ -104,6 +105,7 @@ impl Report {
             looked,
             rule: start.rule,
             began_at: start.generation,
+            is_too_large: false,
         }
     }
 
@@ -143,9 +145,7 @@ impl Report {
                 format!("a gun that grows with period {period}")
             }
             (Kind::Grows, None) => format!("grows with period {period}"),
-            (Kind::Unknown, _) if self.looked == 0 => {
-                "unknown: it was not run, being too large or given no time".into()
-            }
+            (Kind::Unknown, _) if self.is_too_large => "unknown: it is too large to study".into(),
             (Kind::Unknown, _) => {
                 format!("unknown: no answer within {}", counted(self.looked, "generation"))
             }

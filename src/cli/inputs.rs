@@ -58,7 +58,9 @@ pub struct Inputs {
 impl Inputs {
     pub fn settings(&self) -> Settings {
         let mut settings = Settings::default().with_engine(self.engine.0);
-        settings.threads = self.threads.map_or(settings.threads, |threads| threads.get().min(1024));
+        settings.threads = self
+            .threads
+            .map_or(settings.threads, |threads| threads.get().min(Settings::MOST_THREADS));
         settings.memory = self.memory.unwrap_or(settings.memory);
         settings
     }

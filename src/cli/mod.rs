@@ -5,6 +5,7 @@ mod identify;
 mod inputs;
 mod json;
 mod list;
+mod manual;
 mod progress;
 mod render;
 mod run;
@@ -14,7 +15,7 @@ mod watch;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::Error;
 use crate::text::printable;
@@ -68,7 +69,7 @@ pub fn main() -> ExitCode {
         Some(Command::List(args)) => args.execute(),
         Some(Command::Render(args)) => args.execute(),
         Some(Command::Completions(args)) => args.execute(),
-        Some(Command::Man) => completions::man_page(),
+        Some(Command::Man) => manual::print(),
         None => cli.watch.execute(),
     };
     match outcome {
@@ -76,11 +77,27 @@ pub fn main() -> ExitCode {
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             tell(format_args!("{error:#}"));
-            if let Some(Error::UnknownPattern { .. }) = error.downcast_ref() {
-                let _ = writeln!(std::io::stderr(), "\n{}", list::known_names());
+            if let Some(Error::UnknownPattern { name, .. }) = error.downcast_ref() {
+                let _ = writeln!(std::io::stderr(), "\n{}", advice(name));
             }
             ExitCode::FAILURE
         }
+    }
+}
+
+/// For a word that was taken for a pattern's name, and may not have been meant as one.
+fn advice(word: &str) -> String {
+    let is_meant = |command: &&clap::Command| {
+        strsim::damerau_levenshtein(word, command.get_name()) <= word.len() / 4
+    };
+    match Cli::command().get_subcommands().find(is_meant) {
+        Some(command) => {
+            format!("For the command, put it first: life-tui {} ...", command.get_name())
+        }
+        None if word.split(',').all(|part| part.parse::<i128>().is_ok()) => {
+            "A position is joined to its pattern: glider,10,10".into()
+        }
+        None => list::known_names(),
     }
 }
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::inputs::Inputs;
 use super::progress::{Progress, catch_termination};
 use super::{run, values};
-use crate::engine::{Ages, Simulation, Stop};
+use crate::engine::{AGE_MEMORY, Ages, Simulation, Stop};
 use crate::format::replace_file;
 use crate::geometry::Rect;
 use crate::render::{Direction, Film, Magnifier, PictureFormat, Theme};
@@ -77,7 +77,14 @@ impl Args {
             region: self.region,
         });
         let mut simulation = Simulation::new(self.inputs.scene()?.snapshot, self.inputs.settings());
-        run::advance(&mut simulation, self.generations, Ages::Kept)?;
+        let run_up = self.generations.min(AGE_MEMORY);
+        run::advance(&mut simulation, self.generations - run_up)?;
+        // The last generations decide the ages, so they run on an engine that keeps those.
+        let mut simulation = Simulation::new(
+            simulation.snapshot(Ages::Ignored),
+            self.inputs.settings().with_engine(None),
+        );
+        simulation.advance(run_up, Ages::Kept, &Stop::default())?;
 
         let stop = Stop::on(&catch_termination()?);
         let film =

@@ -43,14 +43,14 @@ impl Args {
             (None, None) => Format::Rle,
             (None, Some(path)) => Format::of_path(path).with_context(|| {
                 format!(
-                    "{}: name it .rle, .cells, .lif or .mc, or give the format with --to",
+                    "{}: name it .rle, .cells, .lif or .mc, or give the format with --to; `life-tui render` makes pictures",
                     path.display()
                 )
             })?,
         };
         let scene = self.inputs.scene()?;
         let mut simulation = Simulation::new(scene.snapshot, self.inputs.settings());
-        advance(&mut simulation, self.generations, Ages::Ignored)?;
+        advance(&mut simulation, self.generations)?;
 
         if output.is_some() || !self.json {
             let snapshot = simulation.snapshot(Ages::Ignored);
@@ -72,7 +72,7 @@ impl Args {
 }
 
 /// Advances all the way, showing progress.
-pub fn advance(simulation: &mut Simulation, generations: u128, ages: Ages) -> Result<()> {
+pub fn advance(simulation: &mut Simulation, generations: u128) -> Result<()> {
     let (start, progress) =
         (simulation.generation(), Progress::new("generation", Some(generations)));
     loop {
@@ -83,7 +83,7 @@ pub fn advance(simulation: &mut Simulation, generations: u128, ages: Ages) -> Re
         progress.show(done);
         let outcome = simulation.advance(
             generations - done,
-            ages,
+            Ages::Ignored,
             &Stop::default().pausing_after(Duration::from_millis(200)),
         );
         outcome.with_context(|| {

@@ -45,13 +45,14 @@ impl Args {
     pub fn execute(self) -> Result<()> {
         let role = if self.screensaver { Role::Screensaver } else { Role::Workbench };
         let screen = if self.window { window::screen()? } else { tui::screen(role) };
-        let keeper = Keeper::in_state_folder();
-        let (scene, kept) = self.scene(screen, keeper.as_ref())?;
+        let mut keeper = Keeper::in_state_folder();
+        let (scene, kept) = self.scene(screen, &mut keeper)?;
+        let is_resumed = kept.is_some_and(|kept| kept != Kept::Watched);
         let options = Options {
             theme: self.theme,
             speed: self.speed.unwrap_or(Speed::USUAL),
-            is_paused: self.paused || kept == Some(Kept::Edited),
-            is_edited: kept == Some(Kept::Edited),
+            is_paused: self.paused || is_resumed,
+            is_resumed,
             density: self.inputs.soup().density,
             settings: self.inputs.settings(),
             keeper: keeper.filter(|_| !self.screensaver),
@@ -71,15 +72,16 @@ impl Args {
         Ok(())
     }
 
-    /// And how it was kept, if it is resumed.
-    fn scene(&self, screen: Screen, keeper: Option<&Keeper>) -> Result<(Scene, Option<Kept>)> {
+    /// And how it was kept, if it is resumed. The keeper then goes on with that work.
+    fn scene(&self, screen: Screen, keeper: &mut Option<Keeper>) -> Result<(Scene, Option<Kept>)> {
         let mut plan = self.inputs.plan(self.resume.is_none())?;
         plan.window = Some(screen.cells());
         let Some(which) = self.resume else {
             plan.soup = plan.soup.or(plan.pieces.is_empty().then(|| self.inputs.soup()));
             return Ok((self.inputs.build(&plan)?, None));
         };
-        let keeper = keeper.context("there is no home folder, so nothing has been kept")?;
+        let keeper =
+            keeper.as_mut().context("there is no home folder, so nothing has been kept")?;
         let newest = |kept: Kept| Some((kept, keeper.newest(kept)?));
         let (kept, (time, path)) =
             which.map_or_else(|| Kept::ALL.into_iter().find_map(newest), newest).with_context(
@@ -93,6 +95,7 @@ impl Args {
                     .into(),
             );
         }
+        *keeper = keeper.continuing(&path);
         Ok((scene, Some(kept)))
     }
 }

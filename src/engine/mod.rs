@@ -26,7 +26,7 @@ pub use stop::{Halt, Interrupt, Stop};
 use crate::error::Limit;
 use crate::snapshot::Snapshot;
 
-trait Engine: Cells + Send {
+trait Engine: Cells + Send + Sync {
     /// Advances by as many generations as suit it, from one to `stride.at_most`, and says how
     /// many. After an error the cells are as they were.
     fn advance(&mut self, stride: Stride<'_>) -> Result<u128, Halt>;

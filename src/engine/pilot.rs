@@ -26,11 +26,15 @@ const MOMENT: Duration = Duration::from_millis(1);
 const TIME_TO_LEARN: Duration = Duration::from_millis(150);
 const FRAME: Duration = Duration::from_millis(16);
 
+fn is_watched(generations: u128, ages: Ages) -> bool {
+    ages == Ages::Kept && generations <= WATCHABLE_GENERATIONS
+}
+
 /// The engines that could run `start`, the most promising first.
 pub fn candidates(start: &Snapshot, generations: u128, ages: Ages) -> Vec<EngineKind> {
     use EngineKind::{Classic, HashLife, Packed, Tiled};
     let (area, blocks) = (start.topology.region().area(), start.cells.block_count());
-    let is_watched = ages == Ages::Kept && generations <= WATCHABLE_GENERATIONS;
+    let is_watched = is_watched(generations, ages);
     let mut kinds = match start.topology {
         Topology::PLANE if is_watched && blocks <= QUICK_TO_TILE => vec![Tiled, HashLife],
         Topology::PLANE if start.cells.is_repetitive() => vec![HashLife, Tiled],
@@ -52,7 +56,7 @@ pub fn is_ill_suited(
     ages: Ages,
     blocks: impl Fn() -> u64,
 ) -> bool {
-    let is_watched = ages == Ages::Kept && generations <= WATCHABLE_GENERATIONS;
+    let is_watched = is_watched(generations, ages);
     match kind {
         EngineKind::Classic => !is_watched,
         EngineKind::HashLife => is_watched && blocks() <= QUICK_TO_TILE,

@@ -34,7 +34,7 @@ impl Roaming {
         let finite = Topology::sized(topology.edges(), frame.width, frame.height);
         let framed = Snapshot {
             cells: start.cells.translated(-frame.corner()),
-            topology: finite.map_err(|_| Limit::Memory(settings.memory))?,
+            topology: finite.map_err(|_| Limit::memory(settings.memory))?,
             ..*start
         };
         Ok(Self {

@@ -43,7 +43,7 @@ impl EngineKind {
             Self::HashLife if rule.has_decay() => "two-state rules",
             _ => return Ok(()),
         };
-        Err(Error::Unsuitable(format!("the {} engine runs only {runs_only}", self.name())))
+        Err(Error::unsuitable(format!("the {} engine runs only {runs_only}", self.name())))
     }
 }
 
@@ -58,8 +58,10 @@ pub struct Settings {
 }
 
 impl Settings {
+    pub const MOST_THREADS: usize = 1024;
+
     pub(super) fn check_memory(&self, bytes: u128) -> Result<(), Limit> {
-        if bytes <= self.memory.into() { Ok(()) } else { Err(Limit::Memory(self.memory)) }
+        if bytes <= self.memory.into() { Ok(()) } else { Err(Limit::memory(self.memory)) }
     }
 
     /// For work in the background, which must not crowd out the simulation.

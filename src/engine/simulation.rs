@@ -103,7 +103,7 @@ impl Simulation {
         match self.advance_to(end.ok_or(Limit::Generations)?, ages, stop) {
             Ok(()) | Err(Halt::Stopped) => Ok(()),
             // A rival on trial has only a share of the memory, but the user set the whole.
-            Err(Halt::Limit(Limit::Memory(_))) => Err(Limit::Memory(self.settings.memory)),
+            Err(Halt::Limit(Limit::Memory { .. })) => Err(Limit::memory(self.settings.memory)),
             Err(Halt::Limit(limit)) => Err(limit),
         }
     }
@@ -163,7 +163,7 @@ impl Simulation {
     fn start(&mut self, kinds: &[EngineKind]) -> Result<(), Limit> {
         let mut attempts =
             kinds.iter().map(|&kind| Runner::new(kind, &self.moment, &self.settings));
-        let runner = attempts.find_map(Result::ok).ok_or(Limit::Memory(self.settings.memory))?;
+        let runner = attempts.find_map(Result::ok).ok_or(Limit::memory(self.settings.memory))?;
         self.note_headroom(self.moment.cells.bounds());
         (self.runner, self.moment.cells) = (Some(runner), Pattern::default());
         Ok(())
@@ -201,7 +201,7 @@ impl Simulation {
                 Err(Halt::Limit(Limit::Coordinates)) if stride.at_most > 1 => {
                     longest = stride.at_most / 2
                 }
-                Err(Halt::Limit(Limit::Memory(_))) if std::mem::take(&mut may_fall_back) => {
+                Err(Halt::Limit(Limit::Memory { .. })) if std::mem::take(&mut may_fall_back) => {
                     self.fall_back()?
                 }
                 Err(halt) => return Err(halt),
@@ -263,7 +263,7 @@ impl Simulation {
         let has_hope = |&rival: &EngineKind| {
             rival != EngineKind::HashLife || !self.trials.have_been_thorough()
         };
-        let rival = self.rival().filter(has_hope).ok_or(Limit::Memory(self.settings.memory))?;
+        let rival = self.rival().filter(has_hope).ok_or(Limit::memory(self.settings.memory))?;
         self.rest();
         self.start(&[rival])
     }

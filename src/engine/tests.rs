@@ -223,7 +223,7 @@ fn the_memory_limit_leaves_a_whole_generation() {
         );
         assert_eq!(
             simulation.advance(1 << 40, Ages::Ignored, &Stop::default()),
-            Err(Limit::Memory(256 << 10))
+            Err(Limit::memory(256 << 10))
         );
         let expected = advanced(&start, on(EngineKind::Packed), simulation.generation());
         assert_eq!(

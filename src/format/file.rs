@@ -24,7 +24,7 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Res
             return fill(&File::create(path)?, is_gzipped(path), write);
         }
         Some(existing) if existing.permissions().readonly() => {
-            return Err(Error::Unsuitable("the file is read-only".into()));
+            return Err(Error::unsuitable("the file is read-only".into()));
         }
         _ => {}
     }

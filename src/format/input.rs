@@ -85,11 +85,11 @@ fn check_gzip(zipped: &[u8]) -> Result<()> {
         Ok(length) if length > MOST_BYTES => Err(too_long()),
         Ok(_) => Ok(()),
         Err(error) => {
-            Err(Error::Unsuitable(format!("the gzip stream is damaged or cut short ({error})")))
+            Err(Error::unsuitable(format!("the gzip stream is damaged or cut short ({error})")))
         }
     }
 }
 
 fn too_long() -> Error {
-    Limit::Size("the file passes the limit of 512 MiB, unzipped".into()).into()
+    Limit::size("the file passes the limit of 512 MiB, unzipped".into()).into()
 }

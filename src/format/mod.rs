@@ -27,6 +27,7 @@ use crate::geometry::{Point, Topology};
 use crate::pattern::MOST_BLOCKS;
 use crate::rule::{Rule, RuleSpec};
 use crate::snapshot::Snapshot;
+use crate::text::printable;
 
 /// Reads a pattern in any format. If the caller will run it under a rule of its own,
 /// `replacement`, then the file's rule need not be one that we have.
@@ -55,6 +56,13 @@ pub fn read_file(path: &Path, replacement: Option<RuleSpec>) -> Result<Document>
     let document =
         std::fs::File::open(path).map_err(Error::from).and_then(|file| read(file, replacement));
     document.map_err(|error| error.in_file(path.display()))
+}
+
+/// The name in a file that we wrote as RLE or macrocell, without reading its cells.
+pub fn peek_name(path: &Path) -> Option<String> {
+    let mut head = Vec::new();
+    std::fs::File::open(path).ok()?.take(4096).read_to_end(&mut head).ok()?;
+    String::from_utf8_lossy(&head).lines().find_map(|line| line.strip_prefix("#N ").map(printable))
 }
 
 /// Whether a file's name suggests that it holds a pattern.
@@ -142,7 +150,7 @@ impl Format {
             Self::Life106 if cells.rough_population() > 1 << 24 => "2^24 live cells",
             _ => return Ok(()),
         };
-        Err(Limit::Size(format!(
+        Err(Limit::size(format!(
             "the pattern passes the {} format's limit of {limit}; macrocell (mc) can hold it",
             self.name()
         )))

@@ -48,7 +48,7 @@ impl Source {
         }
         // Old DOS programs mark the end of a file so.
         text.truncate(text.trim_end_matches('\x1a').len());
-        let source = Self { text: unwrap(text) };
+        let source = Self { text: unwrap(unquote(text)) };
         match source
             .text
             .contains('\0')
@@ -100,6 +100,18 @@ fn decode(bytes: &[u8]) -> String {
         text.extend(chunk.invalid().iter().copied().map(char::from));
     }
     text
+}
+
+/// Blanks the `>` marks, if all of it is quoted as in a reply.
+fn unquote(text: String) -> String {
+    if !text.lines().all(|line| line.trim().is_empty() || line.starts_with('>')) {
+        return text;
+    }
+    let unquoted = |line: &str| {
+        let rest = line.trim_start_matches(['>', ' ']);
+        " ".repeat(line.len() - rest.len()) + rest
+    };
+    text.split_inclusive('\n').map(unquoted).collect()
 }
 
 /// Blanks all but the inside of the first code fence or `[code]` tag, if there is one.

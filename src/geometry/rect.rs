@@ -5,7 +5,7 @@ use std::ops::{Add, Neg, Sub};
 /// No cell lies further from the origin than this, which leaves `i128` room for any sum we take.
 pub const COORDINATE_LIMIT: i128 = 1 << 120;
 
-/// The position of a cell.
+/// The position of a cell. Adding and subtracting overflow as `i128` does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Point {
     /// Grows rightwards.

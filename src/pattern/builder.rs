@@ -57,7 +57,7 @@ impl Builder {
     pub fn check_block_count(blocks: i128) -> Result<(), Limit> {
         match blocks <= MOST_BLOCKS.into() {
             true => Ok(()),
-            false => Err(Limit::Size(
+            false => Err(Limit::size(
                 "the pattern passes the limit of 2^20 blocks of 64x64 cells".into(),
             )),
         }

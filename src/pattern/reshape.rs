@@ -89,7 +89,7 @@ impl Pattern {
     pub fn wrapped(&self, topology: Topology) -> Result<Self, Limit> {
         let beyond = self.outside(topology.region());
         if beyond.rough_population() > MOST_CELLS_TO_WRAP {
-            return Err(Limit::Size(format!("the pattern is far too large for {topology}")));
+            return Err(Limit::size(format!("the pattern is far too large for {topology}")));
         }
         let mut returned = Builder::default();
         beyond.for_each_cell(|point, cell| {

@@ -27,7 +27,7 @@ impl Soup {
     }
 
     pub fn fill(self, region: Rect) -> Result<Pattern, Limit> {
-        let blocks = |length: i128| (length + 63) / 64;
+        let blocks = |length: i128| length.saturating_add(63) / 64;
         Builder::check_block_count(blocks(region.width).saturating_mul(blocks(region.height)))?;
         let mut random = ChaCha8Rng::seed_from_u64(self.seed);
         let chance = (self.density * 65536.0).round() as u32;

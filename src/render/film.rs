@@ -8,7 +8,7 @@ use crate::engine::{AGE_MEMORY, Ages, Halt, Settings, Simulation, Stop};
 use crate::error::{Error, Limit, Result};
 use crate::geometry::{Point, Rect, Viewport};
 use crate::matrix::Matrix;
-use crate::snapshot::Snapshot;
+use crate::snapshot::{GENERATION_LIMIT, Snapshot};
 
 /// The longest side of a picture whose cell size is left to us.
 const USUAL_SIDE: i128 = 960;
@@ -93,7 +93,10 @@ impl<'a> Film<'a> {
         settings: Settings,
         stop: &'a Stop,
     ) -> Result<Self> {
-        let cycle = find_loop(start, settings, stop).filter(|_| direction.frames != Some(1));
+        // HashLife has no ages, and the choice of engine must not change a picture.
+        let settings = settings.with_engine(None);
+        let cycle =
+            (direction.frames != Some(1)).then(|| find_loop(start, settings, stop)).flatten();
         let whole_loop = cycle.map(|Drift { period, .. }| period / period.gcd(&direction.step));
         let mut film = Self {
             direction,
@@ -109,8 +112,12 @@ impl<'a> Film<'a> {
         let region = direction.region.map_or_else(|| film.scout(start, settings), Ok)?;
         (film.viewport, film.dot_size) = frame(region, direction)?;
         // For the loop to close, ages and trails must be the same at its start as at its end.
-        if let Some(frames) = whole_loop.filter(|_| direction.region.is_none()) {
-            for _ in 0..(AGE_MEMORY + u128::from(Trails::LENGTH)).next_multiple_of(frames) {
+        let warm_up = whole_loop
+            .map_or(0, |frames| (AGE_MEMORY + u128::from(Trails::LENGTH)).next_multiple_of(frames));
+        if direction.region.is_none()
+            && warm_up.saturating_mul(direction.step) <= GENERATION_LIMIT - start.generation
+        {
+            for _ in 0..warm_up {
                 film.canvas();
                 film.advance()?;
             }
@@ -135,7 +142,9 @@ impl<'a> Film<'a> {
 
     pub fn advance(&mut self) -> Result<()> {
         let end = self.simulation.generation() + self.direction.step;
-        self.simulation.advance(self.direction.step, Ages::Kept, self.stop)?;
+        let run_up = self.direction.step.min(AGE_MEMORY);
+        self.simulation.advance(self.direction.step - run_up, Ages::Ignored, self.stop)?;
+        self.simulation.advance(run_up, Ages::Kept, self.stop)?;
         if self.simulation.generation() == end { Ok(()) } else { Err(Error::interrupted()) }
     }
 
@@ -198,7 +207,7 @@ fn frame(region: Rect, direction: Direction) -> Result<(Viewport, usize), Limit>
     let usual = (USUAL_SIDE / side).clamp(least, USUAL_CELL_SIZE);
     let cell_size = direction.cell_size.map_or(usual, i128::from);
     if side.saturating_mul(cell_size) > LONGEST_SIDE {
-        return Err(Limit::Size(format!(
+        return Err(Limit::size(format!(
             "{}x{} cells of {cell_size} pixels pass the limit of {LONGEST_SIDE} pixels a side",
             region.width, region.height
         )));

@@ -53,7 +53,7 @@ pub static THEMES: [Theme; 7] = [
         backdrop: Backdrop::Clear,
         background: Rgb::hex(0x14141c),
         ramp: SUNSET,
-        highlight: Rgb::hex(0x1fbf75),
+        highlight: Rgb::hex(0x1fbf66),
     },
     Theme {
         name: "lagoon",
@@ -101,7 +101,7 @@ pub static THEMES: [Theme; 7] = [
         backdrop: Backdrop::Ascii,
         background: Rgb::hex(0x14141c),
         ramp: SUNSET,
-        highlight: Rgb::hex(0x1fbf75),
+        highlight: Rgb::hex(0x1fbf66),
     },
 ];
 

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::analysis::Report;
+use super::lookout::Sighting;
 use crate::catalog::Entry;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geometry::Transform;
 use crate::render::{Screen, Theme};
 use crate::rule::RuleSpec;
@@ -14,6 +14,7 @@ use crate::scene::{Piece, WorldChoice};
 pub enum Command {
     Time(Time),
     View(View),
+    Resize(Screen),
     Edit(Editing),
     /// Something that the mouse did, at a pixel.
     Point(Gesture, (usize, usize)),
@@ -35,8 +36,8 @@ pub enum Command {
     StopIdentifying,
     /// Ends whatever was begun last.
     Cancel,
-    /// A search in the background has ended: which one, what it found, and in how many seconds.
-    Sighted(u64, Option<Box<Report>>, f64),
+    /// The lookout's search has ended. No front end sends this.
+    Sighted(Box<Sighting>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,7 +61,6 @@ pub enum View {
     Zoom(i32),
     Fit,
     ToggleFollow,
-    Resize(Screen),
     SetTheme(&'static Theme),
 }
 
@@ -120,6 +120,10 @@ impl Source {
     pub(super) fn load(&self) -> Result<Piece> {
         match self {
             Self::Catalogue(entry) => Ok(Piece::of_entry(entry)),
+            // Reading a pipe or a device could keep the player waiting for good.
+            Self::File(path) if path.exists() && !path.is_file() => {
+                Err(Error::unsuitable("it is not an ordinary file".into()).in_file(path.display()))
+            }
             Self::File(path) => Piece::of_file(path, None),
         }
     }

@@ -23,6 +23,10 @@ pub enum Reply {
 }
 
 impl Reply {
+    pub fn news(text: impl ToString) -> Self {
+        Self::Message(Message::news(text))
+    }
+
     pub fn into_problem(self) -> Option<Message> {
         match self {
             Self::Message(message) if message.is_problem => Some(message),
@@ -68,14 +72,20 @@ pub struct Frame {
     pub stage: Stage,
     /// The cell under the cursor, while editing.
     pub cursor: Option<Point>,
-    /// A few words on the object that is pointed at.
-    pub caption: Option<String>,
+    /// A few words on the object at a cell that is pointed at.
+    pub caption: Option<(Point, String)>,
     /// That the world has died or settled.
     pub fate: Option<String>,
     pub timeline: Timeline,
 }
 
 impl Frame {
+    /// Whether nothing is under way: no journey, tool, selection or floating pattern.
+    pub fn is_at_ease(&self) -> bool {
+        !matches!(self.activity, Activity::Travelling(_))
+            && matches!(self.stage, Stage::Watching | Stage::Editing(None))
+    }
+
     /// Shows what `command` will do, as far as that is plain, while the player is too busy to.
     pub fn anticipate(&mut self, command: &Command) {
         match *command {

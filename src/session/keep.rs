@@ -16,23 +16,27 @@ use crate::scene::Scene;
 /// What the user did with a world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kept {
+    /// An edited world, as it was left.
     Edited,
+    /// The same world as it was after its last edit, before it ran on.
+    Drawn,
     Watched,
 }
 
 impl Kept {
-    pub const ALL: [Self; 2] = [Self::Edited, Self::Watched];
+    pub const ALL: [Self; 3] = [Self::Edited, Self::Drawn, Self::Watched];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Edited => "edited",
+            Self::Drawn => "drawn",
             Self::Watched => "watched",
         }
     }
 
     fn most_files(self) -> usize {
         match self {
-            Self::Edited => 20,
+            Self::Edited | Self::Drawn => 20,
             Self::Watched => 1,
         }
     }
@@ -62,6 +66,15 @@ impl Keeper {
         Self::new(self.folder.clone())
     }
 
+    /// A keeper that goes on with the work in one of our files.
+    pub fn continuing(&self, path: &Path) -> Self {
+        let stamp = path.file_stem().and_then(|stem| stem.to_str()?.split_once('-'));
+        Self {
+            stamp: stamp.map_or(self.stamp.as_str(), |(_, stamp)| stamp).into(),
+            folder: self.folder.clone(),
+        }
+    }
+
     pub fn folder(&self) -> &Path {
         &self.folder
     }
@@ -86,7 +99,7 @@ impl Keeper {
     }
 
     /// The newest first. A file that the user has named differently is not ours.
-    fn files(&self, kept: Kept) -> Vec<(SystemTime, PathBuf)> {
+    pub fn files(&self, kept: Kept) -> Vec<(SystemTime, PathBuf)> {
         let is_ours = |path: &Path| {
             let stamp = path.file_stem()?.to_str()?.strip_prefix(kept.name())?;
             Some(stamp.len() > 10 && stamp.chars().all(|c| c == '-' || c.is_ascii_hexdigit()))

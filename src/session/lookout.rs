@@ -5,8 +5,9 @@
 
 use std::time::{Duration, Instant};
 
+use super::Command;
+use super::job::Job;
 use super::voyage::Voyage;
-use super::{Command, Job};
 use crate::analysis::{self, Kind, Report, Search};
 use crate::engine::{Ages, Settings, Stop};
 use crate::text::grouped;
@@ -15,9 +16,16 @@ const FIRST_ALLOWANCE: Duration = Duration::from_millis(10);
 const LONGEST_ALLOWANCE: Duration = Duration::from_secs(2);
 
 /// The rest after each search, as a multiple of its length.
-const REST: f64 = 40.0;
+const REST: u32 = 40;
 
 const MOST_CELLS: u32 = 1 << 20;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sighting {
+    revision: u64,
+    report: Option<Report>,
+    took: Duration,
+}
 
 #[derive(Default)]
 pub struct Lookout {
@@ -45,16 +53,16 @@ impl Lookout {
         Some(Job::thinking(move |_| {
             let stop = &Stop::default().abandoning_after(allowance);
             let search = Search { generations: None, settings, stop, progress: &drop };
-            let report = analysis::identify(&start, search).ok().flatten().map(Box::new);
-            Some(Command::Sighted(revision, report, started.elapsed().as_secs_f64()))
+            let report = analysis::identify(&start, search).ok().flatten();
+            Some(Command::Sighted(Box::new(Sighting { revision, report, took: started.elapsed() })))
         }))
     }
 
-    pub fn hear(&mut self, revision: u64, report: Option<Box<Report>>, seconds: f64) {
+    pub fn hear(&mut self, Sighting { revision, report, took }: Sighting) {
         self.is_searching = false;
-        self.rest_until = Some(Instant::now() + Duration::from_secs_f64(REST * seconds));
+        self.rest_until = Some(Instant::now() + REST * took);
         if let Some(report) = report.filter(|report| report.kind != Kind::Unknown) {
-            (self.finding, self.allowance) = (Some((revision, *report)), Duration::ZERO);
+            (self.finding, self.allowance) = (Some((revision, report)), Duration::ZERO);
         }
     }
 

@@ -7,6 +7,7 @@ mod command;
 mod editor;
 mod frame;
 mod history;
+mod job;
 mod keep;
 mod lookout;
 mod player;
@@ -18,9 +19,9 @@ pub use command::{Button, Command, Editing, Gesture, Source, Time, Tool, View};
 pub use frame::{Activity, Frame, Message, Reply, Stage};
 pub use history::Timeline;
 pub use keep::{Keeper, Kept};
-pub use player::{Job, Options, Player, Role};
+pub use player::{Options, Player, Role};
 pub use speed::Speed;
-pub use worker::Worker;
+pub use worker::{Worker, catch_panics};
 
 #[cfg(test)]
 pub mod tests;

@@ -207,11 +207,42 @@ fn watching_does_not_overwrite_edited_work() {
     bench.tick();
     assert_eq!(population(Kept::Edited), 3);
 
-    bench.obey(Command::Edit(Editing::Clear));
-    bench.obey(Command::View(View::Move(-1, 0)));
-    bench.obey(Command::Edit(Editing::Clear));
+    bench.obey(Command::Time(Time::Step));
     bench.obey(Command::Open(Source::Catalogue(crate::catalog::find("pulsar").unwrap())));
     bench.player.take_leave();
     bench.settle();
-    assert_eq!((population(Kept::Edited), population(Kept::Watched)), (2, 48));
+    assert_eq!(Kept::ALL.map(population), [4, 3, 48]);
+}
+
+#[test]
+fn an_edit_is_kept_though_the_world_is_rewound_to_before_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let keeper = Keeper::new(folder.path().into());
+    let mut bench = Bench::new(
+        scene_of("block"),
+        Options { keeper: Some(keeper.clone()), ..options(Role::Workbench) },
+    );
+    for command in [
+        Command::Time(Time::Step),
+        Command::Edit(Editing::Toggle),
+        Command::Edit(Editing::Confirm),
+        Command::Time(Time::Restart),
+    ] {
+        bench.obey(command);
+    }
+    bench.player.take_leave();
+    bench.settle();
+    let kept = format::read_file(&keeper.newest(Kept::Edited).unwrap().1, None).unwrap();
+    assert_eq!((kept.generation, kept.cells.rough_population()), (1, 3));
+}
+
+#[test]
+fn nothing_is_edited_on_the_way_to_a_generation() {
+    let mut player = Player::new(scene_of("r-pentomino"), options(Role::Workbench));
+    player.obey(Command::SetRule("B23/S".parse().unwrap()));
+    player.obey(Command::Time(Time::GoTo(1 << 40)));
+    player.obey(Command::Edit(Editing::Cut));
+    assert!(player.is_travelling() && !player.snapshot().cells.is_empty());
+    player.obey(Command::Time(Time::Pause));
+    assert!(!player.is_travelling());
 }

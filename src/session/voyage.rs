@@ -16,6 +16,8 @@ use crate::snapshot::Snapshot;
 /// The most work that a step back should have to do again.
 const CHECKPOINT_SPACING: Duration = Duration::from_millis(10);
 
+const SAMPLES_PER_JOURNEY: u128 = 256;
+
 const MOST_UNDOS: usize = 1000;
 
 /// About what an edit adds to a tree that it otherwise shares.
@@ -123,7 +125,7 @@ impl Voyage {
             self.add_checkpoint();
         }
         outcome.map_err(|limit| match limit {
-            Limit::Memory(_) => Limit::Memory(self.memory),
+            Limit::Memory { .. } => Limit::memory(self.memory),
             other => other,
         })
     }
@@ -136,7 +138,11 @@ impl Voyage {
         }
         let remaining = target.saturating_sub(self.generation());
         if remaining > AGE_MEMORY {
-            self.advance(remaining - AGE_MEMORY, Ages::Ignored, stop)?;
+            self.advance(
+                (remaining - AGE_MEMORY).min(self.until_sample(target)),
+                Ages::Ignored,
+                stop,
+            )?;
         }
         match target.saturating_sub(self.generation()) {
             remaining @ ..=AGE_MEMORY => self.advance(remaining, Ages::Kept, &stop.without_pause()),
@@ -144,17 +150,33 @@ impl Voyage {
         }
     }
 
+    /// Over new ground it stops often enough for the timeline to show what happened on the way.
+    fn until_sample(&self, target: u128) -> u128 {
+        let spacing = ((target - self.history.first_generation()) / SAMPLES_PER_JOURNEY)
+            .max(4)
+            .next_power_of_two();
+        if self.generation() < self.history.last_generation() {
+            self.history.last_generation() - self.generation()
+        } else {
+            spacing
+        }
+    }
+
     /// Replaces the present, as one step to undo.
     pub fn edit(&mut self, edited: Snapshot) {
         self.remember(self.version(self.generation()));
-        self.amend(edited);
+        self.rewrite(self.stored(edited));
     }
 
     /// Replaces the present, as part of the last edit.
     pub fn amend(&mut self, edited: Snapshot) {
-        self.history.rewrite(self.stored(edited.clone()));
+        self.rewrite(Stored { snapshot: edited, bytes: 0 });
+    }
+
+    fn rewrite(&mut self, edited: Stored) {
+        self.history.rewrite(edited.clone());
         self.is_edited = true;
-        self.revise(edited);
+        self.revise(edited.snapshot);
     }
 
     /// Starts afresh. That too can be undone.

@@ -2,11 +2,12 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::{Command, Job, Options, Player, Reply};
+use super::job::{Job, Queue};
+use super::{Command, Options, Player, Reply};
 use crate::engine::{Interrupt, Stop};
 use crate::scene::Scene;
 
@@ -80,6 +81,23 @@ impl Worker {
     }
 }
 
+/// From now on a panic on any thread calls `wake`, and is noted instead of printed. A front end
+/// can then end in good order, and report it.
+pub fn catch_panics(wake: impl Fn() + Send + Sync + 'static) -> Arc<OnceLock<String>> {
+    let first = Arc::new(OnceLock::new());
+    let slot = Arc::clone(&first);
+    std::panic::set_hook(Box::new(move |panic| {
+        let panic = panic.to_string().replace('\n', " ");
+        if slot
+            .set(format!("a fault in life-tui ended it; --resume reopens the world. It {panic}"))
+            .is_ok()
+        {
+            wake();
+        }
+    }));
+    first
+}
+
 /// Where a job's results go.
 #[derive(Clone)]
 struct Post {
@@ -101,16 +119,15 @@ fn serve(
     interrupt: &Interrupt,
     post: &Post,
 ) {
-    let (writes, queue) = mpsc::channel();
     thread::scope(|scope| {
-        scope.spawn(|| queue.into_iter().for_each(|job| post.run(job)));
-        let writes = writes;
-        let dispatch = |job: Job| match job.is_writing {
-            true => drop(writes.send(job)),
-            false => drop(thread::spawn({
-                let post = post.clone();
-                move || post.run(job)
-            })),
+        let queues = [Queue::Keeping, Queue::Saving].map(|_| {
+            let (queue, jobs) = mpsc::channel();
+            scope.spawn(|| jobs.into_iter().for_each(|job| post.run(job)));
+            queue
+        });
+        let dispatch = |job: Job| match (job.queue, post.clone()) {
+            (Some(queue), _) => drop(queues[queue as usize].send(job)),
+            (None, post) => drop(thread::spawn(move || post.run(job))),
         };
         // Even after a panic, the world is most likely whole, and worth keeping.
         let _ = catch_unwind(AssertUnwindSafe(|| {
@@ -121,7 +138,7 @@ fn serve(
             }
         }));
         player.take_leave();
-        player.take_jobs().into_iter().filter(|job| job.is_writing).for_each(dispatch);
+        player.take_jobs().into_iter().filter(|job| job.queue.is_some()).for_each(dispatch);
     });
 }
 

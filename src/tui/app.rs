@@ -1,6 +1,5 @@
 //! The state of the terminal front end. Events go in and effects come out, and that is all.
 
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use crossterm::event::{
@@ -14,7 +13,6 @@ use super::draw::{self, Hints, Layout};
 use super::keys;
 use super::look::{Depth, Look};
 use crate::actions::{self, Action};
-use crate::folders;
 use crate::render::Theme;
 use crate::session::{Button, Command, Editing, Frame, Gesture, Message, Reply, Role, Time, View};
 
@@ -33,8 +31,8 @@ pub enum Event {
 pub enum Effect {
     Command(Command),
     Preview(Command),
-    /// Look for pattern files in these folders.
-    Scan(Vec<PathBuf>),
+    /// Look for pattern files, for the browser.
+    Scan,
     Copy(String),
     Redraw,
     /// Ask job control to stop us, and do stop.
@@ -44,8 +42,6 @@ pub enum Effect {
 }
 
 pub struct App {
-    /// Where the browser looks.
-    pub folders: Vec<PathBuf>,
     role: Role,
     layout: Layout,
     look: Look,
@@ -63,7 +59,6 @@ pub struct App {
 impl App {
     pub fn new(area: Rect, role: Role, depth: Depth) -> Self {
         Self {
-            folders: folders::search_path(),
             role,
             layout: Layout::new(area, role),
             look: Look::new(Theme::usual(), depth),
@@ -92,8 +87,8 @@ impl App {
             }
             Event::Terminal(TerminalEvent::Resize(width, height)) => {
                 self.layout = Layout::new(Rect::new(0, 0, width, height), self.role);
-                self.send(Command::View(View::Resize(self.layout.screen())));
-                self.converse(Input::Resize(self.layout.panels));
+                self.send(Command::Resize(self.layout.screen()));
+                self.converse(Input::Resize(self.layout.world));
             }
             Event::Terminal(_) => {}
             Event::Reply(Reply::Frame(frame)) => {
@@ -141,14 +136,14 @@ impl App {
         if self.shows_timeline {
             draw::timeline(frame, layout.timeline(), buffer, look);
         }
-        frame.caption.iter().for_each(|caption| draw::caption(caption, layout.world, buffer, look));
+        draw::caption(frame, layout.world, buffer, look);
         draw::status(frame, layout.status, buffer, look);
         self.hints().draw(layout.hints, buffer, look, frame);
         if let Some((message, _)) = self.message.as_ref().filter(|_| self.role == Role::Workbench) {
             draw::message(message, layout.world, buffer, look);
         }
         let cursor =
-            self.dialog.as_mut().and_then(|dialog| dialog.draw(layout.panels, buffer, look));
+            self.dialog.as_mut().and_then(|dialog| dialog.draw(layout.world, buffer, look));
         look.finish(buffer);
         cursor.inspect(|&cursor| screen.set_cursor_position(cursor));
     }
@@ -171,13 +166,13 @@ impl App {
         }
         let name = keys::name(key);
         self.message = None;
-        match actions::for_key(&name) {
+        match actions::for_key(&name, self.role) {
             _ if self.dialog.is_some()
                 && !matches!(name.as_str(), "ctrl-c" | "ctrl-z" | "ctrl-l") =>
             {
                 self.converse(Input::Key(key, &name))
             }
-            _ if self.role == Role::Screensaver && name == "esc" => self.perform(Action::Quit),
+
             Some(action) => self.perform(action.clone()),
             None => {}
         }
@@ -249,17 +244,20 @@ impl App {
             return;
         }
         match action {
+            Action::Command(Command::Cancel)
+                if self.shows_timeline && self.frame.as_deref().is_some_and(Frame::is_at_ease) =>
+            {
+                self.shows_timeline = false
+            }
             Action::Command(command) => {
                 self.shows_timeline |= self.role == Role::Workbench
                     && matches!(command, Command::Time(Time::Scrub(_)));
                 self.send(command);
             }
             Action::Show(panel) => {
-                self.dialog = self
-                    .frame
-                    .as_ref()
-                    .map(|frame| dialog::open(panel, frame, &self.folders, &mut self.effects));
-                self.converse(Input::Resize(self.layout.panels));
+                self.dialog =
+                    self.frame.as_ref().map(|frame| dialog::open(panel, frame, &mut self.effects));
+                self.converse(Input::Resize(self.layout.world));
             }
             Action::ToggleTimeline => self.shows_timeline = !self.shows_timeline,
             Action::NextTheme => {

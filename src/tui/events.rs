@@ -1,7 +1,6 @@
 //! The threads that wait for the outside world, so that the main loop need never poll.
 
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, OnceLock};
 use std::{io, thread};
 
 use super::app::Event;
@@ -18,18 +17,6 @@ pub enum Wake {
     Quit,
     /// The worker has ended, with these last replies.
     Finished(Vec<Reply>),
-}
-
-/// A panic on any thread ends the program, and is reported once the terminal is restored.
-pub fn catch_panics(waker: &Sender<Wake>) -> Arc<OnceLock<String>> {
-    let first = Arc::new(OnceLock::new());
-    let (waker, slot) = (waker.clone(), Arc::clone(&first));
-    std::panic::set_hook(Box::new(move |panic| {
-        if slot.set(panic.to_string().replace('\n', " ")).is_ok() {
-            let _ = waker.send(Wake::Quit);
-        }
-    }));
-    first
 }
 
 pub fn listen_to_terminal(waker: &Sender<Wake>) {

@@ -15,16 +15,18 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, bail};
 
 use self::app::{App, Effect, Event};
 use self::events::Wake;
 use self::look::Depth;
 pub use self::rehearsal::Rehearsal;
 use self::terminal::Terminal;
+use crate::engine::Settings;
+use crate::folders;
 use crate::render::Screen;
 use crate::scene::Scene;
-use crate::session::{Message, Options, Reply, Role, Speed, Worker};
+use crate::session::{Keeper, Message, Options, Reply, Role, Speed, Worker, catch_panics};
 
 /// A save that holds up the exit for longer than this is announced.
 const UNANNOUNCED_WAIT: Duration = Duration::from_millis(150);
@@ -37,23 +39,30 @@ pub fn screen(role: Role) -> Screen {
 /// Runs until the user quits, and returns what they should still be told.
 pub fn run(scene: Scene, options: Options, announce: &dyn Fn(&str)) -> Result<Vec<Message>> {
     let (waker, wakes) = mpsc::channel();
-    let panic = events::catch_panics(&waker);
+    let alarm = waker.clone();
+    let panic = catch_panics(move || drop(alarm.send(Wake::Quit)));
     events::listen_for_signals(&waker).context("cannot listen for signals")?;
     let terminal = Terminal::enter().context("cannot take over the terminal")?;
     events::listen_to_terminal(&waker);
 
     let mut app = App::new(terminal::area(), options.role, Depth::of_this_terminal());
-    app.folders.extend(options.keeper.iter().map(|keeper| keeper.folder().to_owned()));
-    let mut shell = Shell { terminal, preview: None, worker: start(scene, options, &waker), waker };
+    let keeper = options.keeper.clone();
+    let preview_settings = options.settings.for_side_work();
+    let mut shell = Shell {
+        terminal,
+        keeper,
+        preview: None,
+        preview_settings,
+        worker: start(scene, options, &waker),
+        waker,
+    };
     let outcome = catch_unwind(AssertUnwindSafe(|| shell.serve(&mut app, &wakes)));
 
     let Shell { terminal, worker, waker, .. } = shell;
     drop(terminal);
     let last_words = finish(worker, waker, &wakes, announce);
     if let Some(panic) = panic.get() {
-        return Err(anyhow!(
-            "a fault in life-tui ended it; --resume reopens the world. It {panic}"
-        ));
+        bail!("{panic}");
     }
     // A terminal that has gone away is no failure of ours.
     match outcome {
@@ -72,6 +81,8 @@ struct Shell {
     worker: Worker,
     /// Runs the browser's preview, once there has been one.
     preview: Option<Worker>,
+    preview_settings: Settings,
+    keeper: Option<Keeper>,
     waker: Sender<Wake>,
 }
 
@@ -114,6 +125,7 @@ impl Shell {
             Effect::Command(command) => self.worker.send(command),
             Effect::Preview(command) => {
                 let options = || Options {
+                    settings: self.preview_settings,
                     speed: Speed::new(16),
                     is_paused: true,
                     ..Options::new(Role::Preview, Screen::new(1, 1, 1))
@@ -122,10 +134,15 @@ impl Shell {
                     .get_or_insert_with(|| start(Scene::default(), options(), &self.waker))
                     .send(command);
             }
-            Effect::Scan(folders) => {
-                let waker = self.waker.clone();
+            Effect::Scan => {
+                let (waker, keeper) = (self.waker.clone(), self.keeper.clone());
                 thread::spawn(move || {
-                    waker.send(Wake::Event(Event::Scanned(dialog::scan(&folders)))).is_ok()
+                    waker
+                        .send(Wake::Event(Event::Scanned(dialog::scan(
+                            keeper.as_ref(),
+                            &folders::search_path(),
+                        ))))
+                        .is_ok()
                 });
             }
             Effect::Copy(text) => self.terminal.copy(&text)?,

@@ -24,6 +24,7 @@ struct Rig {
     bench: Bench,
     preview: Bench,
     area: Rect,
+    folders: Vec<std::path::PathBuf>,
     clipboard: String,
     has_quit: bool,
 }
@@ -44,10 +45,10 @@ impl Rig {
                 Options::new(Role::Preview, Screen::new(1, 1, 1)),
             ),
             area,
+            folders: Vec::new(),
             clipboard: String::new(),
             has_quit: false,
         };
-        rig.app.folders.clear();
         rig.bench.settle().into_iter().for_each(|reply| rig.feed(Event::Reply(reply)));
         rig
     }
@@ -69,7 +70,7 @@ impl Rig {
                 Effect::Preview(command) => {
                     self.preview.obey(command).into_iter().map(Event::Preview).collect()
                 }
-                Effect::Scan(folders) => vec![Event::Scanned(dialog::scan(&folders))],
+                Effect::Scan => vec![Event::Scanned(dialog::scan(None, &self.folders))],
                 Effect::Copy(text) => return self.clipboard = text,
                 other => return self.has_quit |= other == Effect::Quit,
             };
@@ -191,6 +192,9 @@ fn the_timeline_is_scrubbed_by_mouse_and_keys() {
     let mut rig = Rig::of("r-pentomino");
     rig.press("g 7 9 0 enter t").drag(MouseButton::Left, (70, 19), (30, 3)).shows("gen 300 ");
     rig.press(".").shows("gen 312 ").press(", ,").shows("gen 288 ").shows("population, up to");
+    // Diehard is long gone by then, so only samples on the way can show its peak.
+    assert!(!Rig::of("diehard").press("g 1 0 0 0 enter t").screen().contains("up to 7 "));
+    assert!(!rig.press("esc").screen().contains("population"));
 }
 
 #[test]
@@ -258,6 +262,18 @@ fn cutting_moving_filling_and_clearing() {
 }
 
 #[test]
+fn cutting_a_floating_pattern_leaves_the_rest() {
+    let mut rig = Rig::of("glider");
+    rig.press("y p x").holds(GLIDER).press("v down m x").holds(".O. ..O O.O");
+}
+
+#[test]
+fn the_cursor_stays_in_view() {
+    let mut rig = Rig::of("block");
+    rig.press("e").press(&"[ ".repeat(40)).press("L f enter").holds("OO O.");
+}
+
+#[test]
 fn a_paste_floats_until_it_is_placed() {
     let mut rig = Rig::empty();
     rig.paste("x = 3, y = 3\rbo$2bo$3o!").holds(EMPTY).press("n ~ enter").holds(".O. .OO O.O");
@@ -278,7 +294,7 @@ fn the_browser_opens_and_stamps() {
     rig.press("o b l o c k enter").holds("OO OO");
     rig.press("o").paste(&format!("{}/", folder.path().display())).shows("line 2");
     rig.press("t r").shows("3 cells, B3/S23").press("tab L enter").holds("OO......... OO......OOO");
-    rig.app.folders.push(folder.path().into());
+    rig.folders.push(folder.path().into());
     rig.press("o t r i o enter").holds("OOO").press("u u u").holds(GLIDER);
 }
 

@@ -16,7 +16,8 @@ use crate::actions::{self, Action};
 use crate::render::{Magnifier, Rgb, Screen};
 use crate::scene::Scene;
 use crate::session::{
-    Activity, Button, Command, Frame, Gesture, Message, Options, Reply, View, Worker,
+    Activity, Button, Command, Frame, Gesture, Message, Options, Reply, Role, View, Worker,
+    catch_panics,
 };
 use crate::text::abridged;
 
@@ -49,10 +50,13 @@ pub fn run(scene: Scene, options: Options, announce: &dyn Fn(&str)) -> Result<Ve
     let events = EventLoop::with_user_event()
         .build()
         .map_err(|_| anyhow!("cannot open the display for a window"))?;
-    let (replies, signals) = (events.create_proxy(), events.create_proxy());
+    let (replies, alarm) = (events.create_proxy(), events.create_proxy());
+    let panic = catch_panics(move || drop(alarm.send_event(Wake::Quit)));
+    let role = options.role;
     #[cfg(unix)]
     {
         use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+        let signals = events.create_proxy();
         let mut caught = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGTERM])?;
         std::thread::spawn(move || {
             caught.forever().try_for_each(|_| signals.send_event(Wake::Quit))
@@ -61,6 +65,7 @@ pub fn run(scene: Scene, options: Options, announce: &dyn Fn(&str)) -> Result<Ve
     let worker = Worker::start(scene, options, move || drop(replies.send_event(Wake::Replies)));
     let mut desktop = Desktop {
         worker,
+        role,
         announce,
         surface: None,
         frame: None,
@@ -73,6 +78,7 @@ pub fn run(scene: Scene, options: Options, announce: &dyn Fn(&str)) -> Result<Ve
     let ended = events.run_app(&mut desktop);
     drop(desktop.surface);
     let problems = desktop.worker.finish().into_iter().filter_map(Reply::into_problem).collect();
+    panic.get().map_or(Ok(()), |panic| Err(anyhow!("{panic}")))?;
     desktop.outcome.and(ended.map_err(Into::into)).map(|()| problems)
 }
 
@@ -83,6 +89,7 @@ enum Wake {
 
 struct Desktop<'a> {
     worker: Worker,
+    role: Role,
     announce: &'a dyn Fn(&str),
     surface: Option<Surface<Rc<Window>, Rc<Window>>>,
     frame: Option<Box<Frame>>,
@@ -119,9 +126,7 @@ impl ApplicationHandler<Wake> for Desktop<'_> {
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
             WindowEvent::CloseRequested => events.exit(),
-            WindowEvent::Resized(size) => {
-                self.worker.send(Command::View(View::Resize(screen_of(size))))
-            }
+            WindowEvent::Resized(size) => self.worker.send(Command::Resize(screen_of(size))),
             WindowEvent::RedrawRequested => {
                 let drawn = self.draw();
                 self.check(drawn, events);
@@ -182,6 +187,7 @@ impl Desktop<'_> {
         let name = match &key.logical_key {
             Key::Character(text) if self.modifiers.control_key() => format!("ctrl-{text}"),
             Key::Character(text) => text.to_string(),
+            Key::Named(NamedKey::Escape) => "esc".into(),
             Key::Named(NamedKey::Space) => "space".into(),
             Key::Named(NamedKey::ArrowLeft) => format!("{shift}left"),
             Key::Named(NamedKey::ArrowRight) => format!("{shift}right"),
@@ -189,7 +195,10 @@ impl Desktop<'_> {
             Key::Named(NamedKey::ArrowDown) => format!("{shift}down"),
             _ => return,
         };
-        match (actions::for_key(&name).filter(|action| action.suits_a_bare_screen()), &self.frame) {
+        match (
+            actions::for_key(&name, self.role).filter(|action| action.suits_a_bare_screen()),
+            &self.frame,
+        ) {
             (Some(Action::Command(command)), _) => self.worker.send(command.clone()),
             (Some(Action::NextTheme), Some(frame)) => {
                 self.worker.send(Command::View(View::SetTheme(frame.theme.next())))
@@ -238,7 +247,7 @@ fn title(frame: &Frame) -> String {
         Some(if frame.activity == Activity::Paused { "paused" } else { "running" }.into()),
         frame.about.name.clone(),
         frame.fate.clone(),
-        frame.caption.clone(),
+        frame.caption.clone().map(|(_, caption)| caption),
     ];
     facts.into_iter().flatten().collect::<Vec<String>>().join("  ")
 }

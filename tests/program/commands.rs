@@ -98,6 +98,8 @@ fn bad_input_is_refused_with_its_place() {
             .contains("standard input: line 2, column 6")
     );
     assert!(refusal(&mut life("run glider,1"), 1).contains("not a position"));
+    assert!(refusal(&mut life("identfy glider"), 1).contains("life-tui identify"));
+    assert!(refusal(&mut life("run glider 10 10"), 1).contains("glider,10,10"));
     assert!(refusal(&mut life("run missing.rle"), 1).contains("missing.rle"));
     let unknown = refusal(&mut life("gilder"), 1);
     assert!(unknown.contains("did you mean glider") && unknown.contains("pentadecathlon"));
@@ -158,7 +160,19 @@ fn completions_offer_names_and_the_manual_covers_each_command() {
     for shell in ["bash", "zsh", "fish"] {
         assert!(output(&mut life(&format!("completions {shell}"))).contains("gosper-glider-gun"));
     }
-    assert!(output(&mut life("completions zsh")).contains(":_life_tui_patterns'"));
+    #[cfg(target_os = "linux")]
+    for (line, offered) in [
+        ("run gosper-", "gosper-glider-gun"),
+        ("--theme la", "lagoon"),
+        ("render --fr", "--frames"),
+        ("ident", "identify"),
+    ] {
+        let script = output(&mut life("completions bash"));
+        let trial = format!(
+            "{script}\nCOMP_WORDS=(life-tui {line}); COMP_CWORD=${{#COMP_WORDS[@]}}; ((COMP_CWORD--)); _life_tui; echo $COMPREPLY"
+        );
+        assert_eq!(output(assert_cmd::Command::new("bash").write_stdin(trial)).trim(), offered);
+    }
     let manual = output(&mut life("man"));
     assert!(
         ["life-tui render", "\\-\\-cell\\-size", "\\-\\-resume"]

@@ -49,6 +49,13 @@ fn oscillators_and_spaceships_loop_without_a_seam() {
 }
 
 #[test]
+fn the_engine_does_not_change_a_picture() {
+    let on = |engine: &str| png_pixels(&format!("gosper-glider-gun -g 300 --engine {engine}"));
+    assert!(on("hashlife") == on("classic"));
+    assert_eq!(gif_frames("block --step 2^120").len(), 1);
+}
+
+#[test]
 fn a_huge_pattern_is_scaled_to_fit() {
     let (width, pixels) = png_pixels("gosper-glider-gun -g 1e20");
     assert!(

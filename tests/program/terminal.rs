@@ -206,7 +206,15 @@ fn pasted_work_is_resumed_even_after_watching_something_else() {
         .expect_exit(0);
     let again = |script: &str| Session::start_in(Arc::clone(&session.state), script);
     again("exec $LIFE pulsar").expect("pulsar").send("q").expect_exit(0);
-    again("exec $LIFE --resume").expect("gen 2  pop 9  B3/S23  torus:80x44");
+    again("exec $LIFE --resume")
+        .expect("gen 2  pop 9  B3/S23  torus:80x44")
+        .send("n")
+        .expect("gen 3 ")
+        .send("q")
+        .expect_exit(0);
+    assert_eq!(session.state.path().join("life-tui").read_dir().unwrap().count(), 3);
+    again("exec $LIFE --resume").expect("gen 3 ");
+    again("exec $LIFE --resume=drawn").expect("gen 2 ");
     again("exec $LIFE --resume=watched").expect("pulsar");
 }
 

@@ -38,7 +38,7 @@ impl<'a> Leap<'a> {
     pub fn run(mut self, root: Id, level: u32) -> Result<Id, Halt> {
         match self.results([root], level) {
             Some([result]) => Ok(result),
-            None if self.is_out_of_memory() => Err(Limit::Memory(self.stride.memory).into()),
+            None if self.is_out_of_memory() => Err(Limit::memory(self.stride.memory).into()),
             None => Err(Halt::Stopped),
         }
     }

@@ -19,7 +19,7 @@ mod interner;
 mod leap;
 mod store;
 
-use std::cell::RefCell;
+use std::sync::{Mutex, PoisonError};
 
 use self::convert::Exporter;
 use self::leap::Leap;
@@ -42,7 +42,7 @@ pub(super) struct HashLife {
     boldness: u32,
     alternates: bool,
     kernel: Kernel,
-    exporter: RefCell<Exporter>,
+    exporter: Mutex<Exporter>,
 }
 
 /// A node, with the place and size that it does not know itself.
@@ -72,7 +72,7 @@ impl HashLife {
             boldness: FIRST_EXPONENT,
             alternates: start.rule.alternates(),
             kernel: Kernel::new(start.rule, settings.cpu),
-            exporter: RefCell::default(),
+            exporter: Mutex::default(),
         })
     }
 
@@ -103,7 +103,7 @@ impl HashLife {
     }
 
     fn collect_garbage(&mut self, memory: u64) {
-        self.exporter.take();
+        self.exporter = Mutex::default();
         self.root.id = self.store.compact(self.root.id, Results::Keep);
         if self.store.bytes() > memory / 2 {
             self.root.id = self.store.compact(self.root.id, Results::Forget);
@@ -137,7 +137,7 @@ impl Engine for HashLife {
             self.collect_garbage(stride.memory);
             // Any further and it would do little but collect garbage.
             if self.bytes() > stride.memory / 2 {
-                return Err(Limit::Memory(stride.memory).into());
+                return Err(Limit::memory(stride.memory).into());
             }
         }
     }
@@ -145,6 +145,6 @@ impl Engine for HashLife {
 
 impl HoldsPattern for HashLife {
     fn pattern(&self) -> Pattern {
-        self.exporter.borrow_mut().export(&self.store, self.root)
+        self.exporter.lock().unwrap_or_else(PoisonError::into_inner).export(&self.store, self.root)
     }
 }

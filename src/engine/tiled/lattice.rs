@@ -92,7 +92,7 @@ impl Lattice {
     pub fn new(topology: Topology, bounds: Option<Rect>) -> Result<Self, Limit> {
         let bounds = bounds.unwrap_or(Rect::new(0, 0, 1, 1));
         if bounds.width.max(bounds.height) > 1 << 62 {
-            return Err(Limit::Size(
+            return Err(Limit::size(
                 "the pattern spans more than the 2^62 cells that tiles can".into(),
             ));
         }

@@ -129,7 +129,7 @@ impl Tiles {
 
     pub fn check_room(&self, tiles: u64, counter_planes: usize) -> Result<(), Limit> {
         let room = (self.memory / Self::bytes_each(counter_planes)).min(TileId::MAX.into());
-        if tiles <= room { Ok(()) } else { Err(Limit::Memory(self.memory)) }
+        if tiles <= room { Ok(()) } else { Err(Limit::memory(self.memory)) }
     }
 
     /// Clears the counters, if there are to be more or fewer.

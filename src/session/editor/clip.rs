@@ -32,10 +32,10 @@ impl Clip {
         Self { cells: cells.centred_on(Point::ORIGIN), rule, generation }
     }
 
-    pub fn advance(&mut self, rule: Rule) -> Result<()> {
+    pub fn advance(&mut self, rule: Rule, settings: Settings) -> Result<()> {
         let cells = within_rule(self.cells.clone(), rule, &mut Vec::new());
         let start = Snapshot { cells, generation: self.generation, rule, ..Snapshot::default() };
-        let mut simulation = Simulation::new(start, Settings::default().for_side_work());
+        let mut simulation = Simulation::new(start, settings.for_side_work());
         simulation.advance(
             1,
             Ages::Ignored,
@@ -100,14 +100,6 @@ impl Editor {
         self.floating = None;
         Ok(())
     }
-
-    /// Throws the floating pattern away, even if it came out of the world.
-    pub(super) fn discard(&mut self, desk: &mut Desk<'_>) {
-        if let Some(source) = self.floating.take().and_then(|floating| floating.source) {
-            let now = desk.voyage.snapshot();
-            desk.voyage.edit(now.with_cells(now.cells.outside(source)));
-        }
-    }
 }
 
 /// The cells as they go into a world: round a torus, but over no other edge.
@@ -117,11 +109,11 @@ pub(super) fn fitted(cells: &Pattern, topology: Topology) -> Result<Pattern> {
         Some(bounds) if !topology.region().encloses(bounds) => {
             let world = topology.region();
             if bounds.width > world.width || bounds.height > world.height {
-                Err(Error::Unsuitable(format!("it is larger than {topology}; w goes to the plane")))
+                Err(Error::unsuitable(format!("it is larger than {topology}; w goes to the plane")))
             } else if matches!(topology.edges(), Edges::Torus { .. }) {
                 Ok(cells.wrapped(topology)?)
             } else {
-                Err(Error::Unsuitable(format!("there it would cross the edge of {topology}")))
+                Err(Error::unsuitable(format!("there it would cross the edge of {topology}")))
             }
         }
         _ => Ok(cells.clone()),

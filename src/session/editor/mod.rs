@@ -5,7 +5,8 @@ mod mouse;
 
 use self::clip::{Clip, Floating};
 use super::voyage::Voyage;
-use super::{Editing, Message, Reply, Stage, Tool};
+use super::{Editing, Reply, Stage, Tool};
+use crate::engine::Settings;
 use crate::error::{Error, Result};
 use crate::format::{self, About, Format};
 use crate::geometry::{Point, Rect, Transform};
@@ -47,7 +48,7 @@ pub struct Desk<'a> {
 
 impl Desk<'_> {
     fn tell(&mut self, text: impl ToString) {
-        self.replies.push(Reply::Message(Message::news(text)));
+        self.replies.push(Reply::news(text));
     }
 
     /// The cells of the dot that holds `cell`.
@@ -60,6 +61,17 @@ impl Desk<'_> {
 impl Editor {
     pub fn cursor(&self) -> Option<Point> {
         self.is_active.then_some(self.cursor)
+    }
+
+    pub fn is_floating(&self) -> bool {
+        self.floating.is_some()
+    }
+
+    /// Brings the cursor along when the view has moved.
+    pub fn stay_within(&mut self, view: Rect) {
+        if !view.contains(self.cursor) {
+            self.cursor = Rect::WITHIN_LIMIT.clamp(view.centre());
+        }
     }
 
     pub fn selection(&self) -> Option<Rect> {
@@ -95,7 +107,7 @@ impl Editor {
             Editing::Copy => self.copy(desk)?,
             Editing::Cut => {
                 self.copy(desk)?;
-                self.replace_subject(desk, |_, _| Ok(Pattern::default()))?;
+                self.remove(desk)?;
             }
             Editing::Paste => {
                 let nothing = || refusal("nothing is copied; your terminal's own paste works too");
@@ -109,9 +121,8 @@ impl Editor {
             Editing::Stamp(source) => self.float_piece(source.load()?, desk)?,
             Editing::Lift => self.lift(None, desk)?,
             Editing::Transform(transform) => self.transform(transform, desk)?,
-            Editing::Clear if self.floating.is_some() => self.discard(desk),
-            Editing::Clear if self.selection.is_some() => {
-                self.replace_subject(desk, |_, _| Ok(Pattern::default()))?
+            Editing::Clear if self.is_floating() || self.selection.is_some() => {
+                self.remove(desk)?
             }
             Editing::Clear if self.is_active => {
                 self.stroke = None;
@@ -131,15 +142,25 @@ impl Editor {
     /// Ends the last thing begun.
     pub fn cancel(&mut self) {
         self.grip = None;
-        if self.floating.take().is_none()
-            && (self.selection.take(), self.tool.take()) == (None, None)
-        {
+        if self.is_floating() {
+            self.floating = None;
+        } else if self.selection.is_some() || self.tool.is_some() {
+            (self.selection, self.tool) = (None, None);
+        } else {
             self.close();
         }
     }
 
-    pub fn close(&mut self) {
-        *self = Self { clipboard: self.clipboard.take(), ..Self::default() };
+    fn close(&mut self) {
+        let (cursor, has_been_placed) = (self.cursor, self.has_been_placed);
+        *self =
+            Self { clipboard: self.clipboard.take(), cursor, has_been_placed, ..Self::default() };
+    }
+
+    /// For another world.
+    pub fn reset(&mut self) {
+        self.close();
+        self.has_been_placed = false;
     }
 
     /// A selection that is being moved belongs to the world as it was.
@@ -162,10 +183,8 @@ impl Editor {
         Ok(())
     }
 
-    /// Runs the floating pattern for one generation, and returns whether there is one.
-    pub fn advance_floating(&mut self, voyage: &Voyage) -> Result<bool> {
-        let advance = |floating: &mut Floating| floating.clip.advance(voyage.simulation().rule());
-        Ok(self.floating.as_mut().map(advance).transpose()?.is_some())
+    pub fn advance_floating(&mut self, rule: Rule, settings: Settings) -> Result<()> {
+        self.floating.as_mut().map_or(Ok(()), |floating| floating.clip.advance(rule, settings))
     }
 
     pub fn draw_on(&self, canvas: &mut Canvas) {
@@ -236,7 +255,7 @@ impl Editor {
             return Err(refusal("zoom in to draw, with ]"));
         }
         let (now, view) = (desk.voyage.snapshot(), desk.camera.viewport().region());
-        let from = view.grown(view.width.max(view.height)).clamp(from);
+        let from = Rect::square(self.cursor, 1).grown(view.width.max(view.height)).clamp(from);
         let line = Pattern::from_points(from.line_to(self.cursor)).inside(now.topology.region());
         let line = line.inside(Rect::WITHIN_LIMIT);
         if line.is_empty() || !alive && !now.cells.overlaps(&line) {
@@ -253,6 +272,18 @@ impl Editor {
             desk.voyage.edit(edited);
         }
         self.stroke = Some((desk.voyage.revision(), now.generation));
+        Ok(())
+    }
+
+    /// Throws away the floating pattern, even if it came out of the world, or else the subject.
+    fn remove(&mut self, desk: &mut Desk<'_>) -> Result<()> {
+        let now = desk.voyage.snapshot();
+        let region = match self.floating.take() {
+            Some(floating) => floating.source,
+            None => Some(self.subject(&now)?),
+        };
+        region.inspect(|&region| desk.voyage.edit(now.with_cells(now.cells.outside(region))));
+        self.tool = None;
         Ok(())
     }
 
@@ -295,9 +326,12 @@ impl Editor {
     }
 
     fn copy(&mut self, desk: &mut Desk<'_>) -> Result<()> {
-        self.abandon_move();
         let now = desk.voyage.snapshot();
-        let cells = now.cells.inside(self.subject(&now)?).without_ages().moved_to(Point::ORIGIN);
+        let cells = match &self.floating {
+            Some(floating) => floating.clip.cells.clone(),
+            None => now.cells.inside(self.subject(&now)?),
+        };
+        let cells = cells.without_ages().moved_to(Point::ORIGIN);
         if cells.is_empty() {
             return Err(refusal("the selection is empty"));
         }
@@ -318,5 +352,5 @@ impl Editor {
 }
 
 fn refusal(reason: &str) -> Error {
-    Error::Unsuitable(reason.into())
+    Error::unsuitable(reason.into())
 }

@@ -1,4 +1,4 @@
-//! Work that takes a copy of the world away: identifying, saving and keeping it.
+//! Work that takes a copy of the world away: identifying it, and saving it.
 
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
@@ -12,36 +12,11 @@ use crate::format::{Format, replace_file};
 use crate::geometry::Topology;
 use crate::render::{Direction, Film, PictureFormat};
 use crate::scene::Scene;
-use crate::session::{Command, Kept, Message, Reply};
+use crate::session::job::{Job, Queue};
+use crate::session::{Message, Reply};
 use crate::snapshot::Snapshot;
 
-/// The most editing that a crash can lose.
-const KEEP_INTERVAL: Duration = Duration::from_secs(3);
-
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
-
-type Work = Box<dyn FnOnce(&dyn Fn(Reply)) -> Option<Command> + Send>;
-
-/// Work for another thread. It may reply to the front end, and may end with a command.
-pub struct Job {
-    pub work: Work,
-    /// Such jobs run in order, and are waited for before the program ends.
-    pub is_writing: bool,
-}
-
-impl Job {
-    pub fn thinking(work: impl FnOnce(&dyn Fn(Reply)) -> Option<Command> + Send + 'static) -> Self {
-        Self { work: Box::new(work), is_writing: false }
-    }
-
-    fn writing(work: impl FnOnce() -> Option<Message> + Send + 'static) -> Self {
-        let work = |reply: &dyn Fn(Reply)| {
-            work().map(Reply::Message).into_iter().for_each(reply);
-            None
-        };
-        Self { work: Box::new(work), is_writing: true }
-    }
-}
 
 impl Player {
     pub(super) fn identify(&mut self) {
@@ -75,7 +50,7 @@ impl Player {
         let (scene, settings) = (self.voyage.scene(), self.options.settings);
         let direction = Direction::in_theme(self.viewer.theme);
         self.tell(format!("saving {}", path.display()));
-        self.jobs.push(Job::writing(move || {
+        self.jobs.push(Job::writing(Queue::Saving, move || {
             Some(match save(&scene, &path, direction, settings) {
                 Ok(None) => Message::news(format!("saved {}", path.display())),
                 Ok(Some(losses)) => {
@@ -83,34 +58,6 @@ impl Player {
                 }
                 Err(error) => Message::problem(format!("not saved: {error}")),
             })
-        }));
-    }
-
-    pub(super) fn plan_to_keep(&mut self) {
-        if self.voyage.is_edited && self.options.keeper.is_some() {
-            self.keep_at.get_or_insert(Instant::now() + KEEP_INTERVAL);
-        }
-    }
-
-    pub(super) fn keep_edits(&mut self) {
-        if self.voyage.is_edited {
-            self.keep();
-        }
-    }
-
-    /// Gets ready for the program to end.
-    pub fn take_leave(&mut self) {
-        self.inquiry.raise();
-        self.keep();
-    }
-
-    fn keep(&mut self) {
-        let Some(keeper) = self.options.keeper.clone() else { return };
-        let kept = if self.voyage.is_edited { Kept::Edited } else { Kept::Watched };
-        let scene = self.voyage.scene();
-        self.jobs.push(Job::writing(move || {
-            let error = keeper.keep(&scene, kept).err()?;
-            Some(Message::problem(format!("the world could not be kept for --resume: {error}")))
         }));
     }
 }
@@ -129,7 +76,7 @@ fn save(
         return replace_file(path, |out| format.write(film, out, &drop)).map(|()| None);
     }
     let unknown =
-        || Error::Unsuitable("its extension names no format".into()).in_file(path.display());
+        || Error::unsuitable("its extension names no format".into()).in_file(path.display());
     let format = Format::of_path(path).ok_or_else(unknown)?;
     format.save(snapshot, about, path)?;
     Ok(format.losses(snapshot, about))

@@ -1,16 +1,17 @@
 //! Obeying commands, and running the world between them.
 
 mod errands;
+mod keeping;
 mod transport;
 mod view;
 mod worlds;
 
 use std::time::Instant;
 
-pub use self::errands::Job;
 use self::transport::Transport;
 use self::view::Viewer;
 use super::editor::{Desk, Editor};
+use super::job::Job;
 use super::lookout::Lookout;
 use super::voyage::Voyage;
 use super::{
@@ -40,8 +41,8 @@ pub struct Options {
     pub theme: &'static Theme,
     pub speed: Speed,
     pub is_paused: bool,
-    /// Whether the scene is the user's own work.
-    pub is_edited: bool,
+    /// Whether the scene is the keeper's edited world, with no edit since.
+    pub is_resumed: bool,
     /// For new soups.
     pub density: f64,
     pub settings: Settings,
@@ -56,7 +57,7 @@ impl Options {
             theme: Theme::usual(),
             speed: Speed::USUAL,
             is_paused: false,
-            is_edited: false,
+            is_resumed: false,
             density: Soup::DEFAULT_DENSITY,
             settings: Settings::default(),
             keeper: None,
@@ -83,7 +84,7 @@ pub struct Player {
 impl Player {
     pub fn new(mut scene: Scene, options: Options) -> Self {
         let notices = std::mem::take(&mut scene.notices);
-        let voyage = Voyage::new(scene, options.is_edited, options.settings);
+        let voyage = Voyage::new(scene, options.is_resumed, options.settings);
         let mut player = Self {
             viewer: Viewer::new(&voyage, &options),
             transport: Transport::new(options.speed, !options.is_paused),
@@ -112,6 +113,7 @@ impl Player {
             self.viewer.follow(false);
         }
         if self.voyage.revision() != revision {
+            self.transport.cancel();
             self.editor.abandon_move();
             self.plan_to_keep();
         }
@@ -137,7 +139,7 @@ impl Player {
             Ok(has_news) => self.needs_frame |= has_news,
             Err(limit) => {
                 self.needs_frame = true;
-                self.complain(Error::Unsuitable(format!("paused: {limit}")));
+                self.complain(Error::unsuitable(format!("paused: {limit}")));
             }
         }
         if self.voyage.generation() != before {
@@ -166,26 +168,21 @@ impl Player {
     }
 
     fn carry_out(&mut self, command: Command) -> Result<()> {
-        let leaves_the_world_alone = matches!(
-            command,
-            Command::Time(_)
-                | Command::View(_)
-                | Command::Point(Gesture::Hover, _)
-                | Command::Cancel
-                | Command::Sighted(..)
-        );
-        if !leaves_the_world_alone {
-            self.transport.hurry(&mut self.voyage)?;
-        }
-        let revision = self.voyage.revision();
+        self.await_journey(&command)?;
         match command {
-            Command::Time(Time::Step) if self.editor.advance_floating(&self.voyage)? => {}
+            Command::Time(Time::Step) if self.editor.is_floating() => self
+                .editor
+                .advance_floating(self.voyage.simulation().rule(), self.options.settings)?,
             Command::Time(time) => self.transport.obey(time, &self.voyage)?,
             Command::View(View::Move(across, down)) if self.editor.cursor().is_some() => {
                 let dots = Point::new(across.into(), down.into());
                 self.at_desk(|editor, desk| editor.move_cursor(dots, desk))?;
             }
-            Command::View(view) => self.viewer.obey(view, &self.voyage, self.editor.cursor()),
+            Command::Resize(screen) => self.resize(screen)?,
+            Command::View(view) => {
+                self.viewer.obey(view, &self.voyage, self.editor.cursor());
+                self.editor.stay_within(self.viewer.camera.viewport().region());
+            }
             Command::Edit(editing) => {
                 if editing == Editing::Lift {
                     self.transport.pause();
@@ -214,16 +211,40 @@ impl Player {
             Command::Save(path) => self.save(path),
             Command::Identify => self.identify(),
             Command::StopIdentifying => self.inquiry.raise(),
-            Command::Cancel if self.transport.cancel() => {}
+            Command::Cancel if self.is_travelling() => self.transport.cancel(),
             Command::Cancel => self.editor.cancel(),
-            Command::Sighted(revision, report, seconds) => {
-                self.lookout.hear(revision, report, seconds)
-            }
-        }
-        if self.voyage.revision() != revision {
-            self.transport.cancel();
+            Command::Sighted(sighting) => self.lookout.hear(*sighting),
         }
         Ok(())
+    }
+
+    /// A command about the present should find the world where the last one was taking it.
+    fn await_journey(&mut self, command: &Command) -> Result<()> {
+        let would_edit = match command {
+            Command::Point(Gesture::Hover | Gesture::Wheel(_), _) => return Ok(()),
+            Command::Point(..) | Command::View(View::Move(..))
+                if self.editor.cursor().is_some() =>
+            {
+                true
+            }
+            Command::Point(..)
+            | Command::View(_)
+            | Command::Time(_)
+            | Command::Resize(_)
+            | Command::Cancel
+            | Command::Sighted(_) => return Ok(()),
+            Command::Edit(_)
+            | Command::SetRule(_)
+            | Command::AdoptRule
+            | Command::SetWorld(_)
+            | Command::ToggleWorld => true,
+            _ => false,
+        };
+        self.transport.hurry(&mut self.voyage)?;
+        match would_edit && self.is_travelling() {
+            true => Err(Error::unsuitable("it is still on its way; Esc stops it".into())),
+            false => Ok(()),
+        }
     }
 
     fn at_desk(
@@ -248,7 +269,7 @@ impl Player {
     }
 
     fn tell(&mut self, text: impl ToString) {
-        self.replies.push(Reply::Message(Message::news(text)));
+        self.replies.push(Reply::news(text));
     }
 
     fn tell_all(&mut self, notices: &[String]) {

@@ -94,9 +94,9 @@ impl Transport {
         };
     }
 
-    /// Ends a journey where it is, and returns whether there was one.
-    pub fn cancel(&mut self) -> bool {
-        self.journey.take().is_some()
+    /// Ends a journey where it is.
+    pub fn cancel(&mut self) {
+        self.journey = None;
     }
 
     pub fn obey(&mut self, command: Time, voyage: &Voyage) -> Result<(), Limit> {
@@ -108,8 +108,8 @@ impl Transport {
             Time::TogglePause if self.next_frame.is_none() && is_short => {
                 self.next_frame = Some(Instant::now())
             }
-            Time::TogglePause => (self.next_frame, self.journey) = (None, None),
-            Time::Pause => self.pause(),
+            Time::Pause if is_short => self.pause(),
+            Time::TogglePause | Time::Pause => (self.next_frame, self.journey) = (None, None),
             Time::Faster => self.speed = self.speed.faster(),
             Time::Slower => self.speed = self.speed.slower(),
             Time::Restart => self.set_out(first),
@@ -147,7 +147,7 @@ impl Transport {
 
     /// Gives a short journey time to end, so that what was typed after it happens after it.
     pub fn hurry(&mut self, voyage: &mut Voyage) -> Result<(), Limit> {
-        let stop = Stop::default().abandoning_after(3 * SLICE);
+        let stop = Stop::default().abandoning_after(PROGRESS_INTERVAL);
         while !self.is_presentable() && !stop.must_abandon() {
             self.work(voyage, Instant::now(), &stop)?;
         }

@@ -87,7 +87,6 @@ impl Viewer {
                 None => self.introduce(voyage),
             },
             View::ToggleFollow => self.is_following = !self.is_following,
-            View::Resize(screen) => self.camera.resize(screen),
             View::SetTheme(theme) => self.theme = theme,
         }
     }
@@ -133,7 +132,8 @@ impl Viewer {
             is_following: self.is_following,
             stage,
             cursor: editor.cursor(),
-            caption: pointed.and_then(|cell| self.caption(cell, voyage, transport.is_running())),
+            caption: pointed
+                .and_then(|cell| Some((cell, self.caption(cell, voyage, transport.is_running())?))),
             fate: lookout.fate(voyage),
             timeline: voyage.history().timeline(),
         }

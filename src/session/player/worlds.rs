@@ -5,10 +5,11 @@ use super::{Player, Role};
 use crate::error::Result;
 use crate::geometry::{Edges, Point, Topology};
 use crate::pattern::Soup;
+use crate::render::Screen;
 use crate::rule::RuleSpec;
 use crate::scene::{Plan, Scene, WorldChoice, within_rule};
 use crate::session::voyage::Voyage;
-use crate::session::{Editing, Keeper, Source};
+use crate::session::{Editing, Source};
 use crate::snapshot::Snapshot;
 use crate::text::counted;
 
@@ -23,14 +24,25 @@ impl Player {
         Ok(())
     }
 
+    /// A screensaver that fills its screen goes on filling it.
+    pub(super) fn resize(&mut self, screen: Screen) -> Result<()> {
+        let topology = self.voyage.simulation().topology();
+        let must_refill =
+            self.options.role == Role::Screensaver && topology.region().size() == self.window();
+        self.viewer.camera.resize(screen);
+        match must_refill && topology.region().size() != self.window() {
+            true => self.new_soup_in(WorldChoice::Fitting(topology.edges())),
+            false => Ok(()),
+        }
+    }
+
     pub(super) fn new_soup(&mut self) -> Result<()> {
+        self.new_soup_in(WorldChoice::Exact(self.voyage.simulation().topology()))
+    }
+
+    fn new_soup_in(&mut self, world: WorldChoice) -> Result<()> {
         let soup = Soup { density: self.options.density, seed: Soup::fresh_seed() };
-        let (topology, window) = (self.voyage.simulation().topology(), self.window());
-        let world = match self.options.role {
-            Role::Screensaver if topology.is_finite() => WorldChoice::Fitting(topology.edges()),
-            _ => WorldChoice::Exact(topology),
-        };
-        let plan = Plan { soup: Some(soup), window: Some(window), ..self.plan_in(world) };
+        let plan = Plan { soup: Some(soup), window: Some(self.window()), ..self.plan_in(world) };
         self.begin(plan.build()?);
         Ok(())
     }
@@ -53,12 +65,12 @@ impl Player {
     fn begin(&mut self, mut scene: Scene) {
         self.tell_all(&std::mem::take(&mut scene.notices));
         self.keep_edits();
-        self.options.keeper = self.options.keeper.as_ref().map(Keeper::renewed);
+        self.begin_new_work();
         match self.options.role {
             Role::Workbench => self.voyage.open(scene),
             _ => self.voyage = Voyage::new(scene, false, self.options.settings),
         }
-        self.editor.close();
+        self.editor.reset();
         self.viewer.source = None;
         self.viewer.introduce(&self.voyage);
         self.transport.restart_clock();

@@ -192,8 +192,7 @@ impl Dialog for Browser {
             (Input::Resize(area), _) => {
                 let screen = Layout::new(Places::within(area).preview, Role::Preview).screen();
                 effects.extend(
-                    [View::Resize(screen), View::SetTheme(self.theme)]
-                        .map(Command::View)
+                    [Command::Resize(screen), Command::View(View::SetTheme(self.theme))]
                         .map(Effect::Preview),
                 );
             }

@@ -7,6 +7,7 @@ use ratatui::widgets::Widget;
 
 use super::field::Field;
 use super::{Dialog, Flow, Input, centred, panel, split_top};
+use crate::error::Limit;
 use crate::session::{Command, Frame, Time};
 use crate::snapshot::GENERATION_LIMIT;
 use crate::text::{abridged, parse_count};
@@ -42,7 +43,7 @@ impl GoTo {
         };
         match target.filter(|&target| target >= self.first) {
             Some(target @ ..=GENERATION_LIMIT) => Ok(target),
-            Some(_) => Err("that is past the generation limit of 2^120".into()),
+            Some(_) => Err(Limit::Generations.to_string()),
             None => Err(format!("history begins at generation {}", abridged(self.first, 15))),
         }
     }

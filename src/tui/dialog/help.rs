@@ -5,8 +5,8 @@ use ratatui::text::{Line, Span};
 use crate::actions::{GROUPS, MOVES_IN_BRIEF};
 use crate::tui::look::Look;
 
-const COLUMN_WIDTH: usize = 25;
-pub const WIDTH: u16 = 3 * COLUMN_WIDTH as u16 + 1;
+const COLUMN_WIDTH: usize = 26;
+pub const WIDTH: u16 = 3 * COLUMN_WIDTH as u16 - 4;
 
 type Section = (&'static str, Vec<(&'static str, &'static str)>);
 

@@ -10,8 +10,6 @@ mod paths;
 mod picker;
 mod save;
 
-use std::path::PathBuf;
-
 use crossterm::event::KeyEvent;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Position, Rect};
@@ -67,14 +65,9 @@ impl From<Command> for Flow {
     }
 }
 
-pub fn open(
-    panel: Panel,
-    frame: &Frame,
-    folders: &[PathBuf],
-    effects: &mut Vec<Effect>,
-) -> Box<dyn Dialog> {
+pub fn open(panel: Panel, frame: &Frame, effects: &mut Vec<Effect>) -> Box<dyn Dialog> {
     effects.extend(match panel {
-        Panel::Browser => Some(Effect::Scan(folders.to_vec())),
+        Panel::Browser => Some(Effect::Scan),
         Panel::Report => Some(Effect::Command(Command::Identify)),
         // What is saved should be what is seen.
         Panel::Save => Some(Effect::Command(Command::Time(Time::Pause))),

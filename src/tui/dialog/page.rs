@@ -11,7 +11,7 @@ use super::{Dialog, Flow, Input, centred, help, panel};
 use crate::actions::{self, Action, Panel};
 use crate::analysis::Report;
 use crate::format::About;
-use crate::session::{Command, Frame, Reply, Stage};
+use crate::session::{Command, Frame, Reply, Role, Stage};
 use crate::text::{grouped, wrapped};
 use crate::tui::app::Effect;
 use crate::tui::draw::Hint;
@@ -117,8 +117,8 @@ impl Dialog for Page {
             (Input::Key(_, "enter") | Input::Click(_), _) => return Flow::Close,
             // Any other key does what the help says that it does.
             (Input::Key(_, key), _) => {
-                let action =
-                    actions::for_key(key).filter(|&action| *action != Action::Show(self.panel));
+                let action = actions::for_key(key, Role::Workbench)
+                    .filter(|&action| *action != Action::Show(self.panel));
                 return action.cloned().map_or(Flow::Close, Flow::CloseAnd);
             }
             (Input::Reply(reply), content @ Content::Searching(_)) => {

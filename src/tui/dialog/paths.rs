@@ -2,9 +2,11 @@
 
 use std::fs;
 use std::path::{self, Path, PathBuf};
+use std::time::SystemTime;
 
 use crate::folders;
-use crate::format::is_pattern_file;
+use crate::format::{self, is_pattern_file};
+use crate::session::{Keeper, Kept};
 use crate::text::printable;
 
 /// A file or folder, and what to call it.
@@ -50,8 +52,12 @@ pub fn contents(folder: &str) -> Vec<Found> {
     found
 }
 
-/// The pattern files of the working folder, and of these folders and all below them.
-pub fn scan(searched: &[PathBuf]) -> Vec<Found> {
+/// The kept worlds, the pattern files of the working folder, and those in and below `searched`.
+pub fn scan(keeper: Option<&Keeper>, searched: &[PathBuf]) -> Vec<Found> {
+    let kept = Kept::ALL.into_iter().flat_map(|kept| {
+        let files = keeper.into_iter().flat_map(move |keeper| keeper.files(kept));
+        files.map(move |(time, path)| Found { label: kept_label(kept, time, &path), path })
+    });
     let here =
         contents("").into_iter().filter(|found| !found.is_folder() && is_pattern_file(&found.path));
     let elsewhere = searched.iter().flat_map(|folder| {
@@ -60,5 +66,16 @@ pub fn scan(searched: &[PathBuf]) -> Vec<Found> {
             Found { label, path }
         })
     });
-    here.chain(elsewhere).collect()
+    kept.chain(here).chain(elsewhere).collect()
+}
+
+/// Such as `edited 5 min ago: acorn`.
+fn kept_label(kept: Kept, time: SystemTime, path: &Path) -> String {
+    let age = match time.elapsed().unwrap_or_default().as_secs() / 60 {
+        minutes @ ..120 => format!("{minutes} min"),
+        minutes @ ..2880 => format!("{} hours", minutes / 60),
+        minutes => format!("{} days", minutes / 1440),
+    };
+    let name = format::peek_name(path).unwrap_or_else(|| "no name".into());
+    format!("{} {age} ago: {name}", kept.name())
 }

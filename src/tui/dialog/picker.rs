@@ -87,7 +87,7 @@ impl<T> Picker<T> {
                 _ if label == key || words.split(',').any(|word| word == key) => {
                     Some((3, i64::from(label == key)))
                 }
-                Some(at) => Some((2, -((at * 8 + label.len()) as i64))),
+                Some(at) => Some((2, -(at as i64))),
                 None if words.contains(&key) => Some((1, 0)),
                 None => Some((0, matcher.fuzzy_match(&label, &key)?)),
             }

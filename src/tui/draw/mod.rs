@@ -16,7 +16,7 @@ pub use self::timeline::{generation_at, timeline};
 pub use self::world::world;
 use super::look::Look;
 use crate::render::Screen;
-use crate::session::{Message, Role};
+use crate::session::{Frame, Message, Role};
 use crate::text::{printable, shortened, wrapped};
 
 #[derive(Clone, Copy)]
@@ -24,8 +24,6 @@ pub struct Layout {
     pub world: Rect,
     pub status: Rect,
     pub hints: Rect,
-    /// What a dialog may cover.
-    pub panels: Rect,
 }
 
 impl Layout {
@@ -41,7 +39,6 @@ impl Layout {
             world,
             status: rows(world.bottom(), status),
             hints: rows(world.bottom() + status, hints),
-            panels: world,
         }
     }
 
@@ -72,8 +69,12 @@ pub fn message(message: &Message, area: Rect, buffer: &mut Buffer, look: &Look) 
     }
 }
 
-/// In the bottom right corner of the world.
-pub fn caption(caption: &str, area: Rect, buffer: &mut Buffer, look: &Look) {
+/// In a right-hand corner of the world, away from the object that it names.
+pub fn caption(frame: &Frame, area: Rect, buffer: &mut Buffer, look: &Look) {
+    let Some((cell, caption)) = &frame.caption else { return };
+    let viewport = frame.canvas.viewport;
+    let is_low = viewport.dot_of(*cell).is_some_and(|(_, y)| 4 * y >= 3 * viewport.height);
+    let row = if is_low { area.rows().next() } else { area.rows().next_back() };
     let text = Span::styled(format!(" {} ", shortened(caption, 60)), look.highlight().bold());
-    area.rows().next_back().inspect(|&row| Line::from(text).right_aligned().render(row, buffer));
+    row.inspect(|&row| Line::from(text).right_aligned().render(row, buffer));
 }

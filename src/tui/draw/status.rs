@@ -22,18 +22,15 @@ struct Item {
 
 pub fn status(frame: &Frame, area: Rect, buffer: &mut Buffer, look: &Look) {
     let width = usize::from(area.width);
-    let counts = |digits: usize| {
-        format!(
-            " gen {}{GAP}pop {}",
-            abridged(frame.generation, digits),
-            abridged(&frame.population, digits)
-        )
+    let counts = |(generation, population): (usize, usize)| {
+        let (generation, population) =
+            (abridged(frame.generation, generation), abridged(&frame.population, population));
+        format!(" gen {generation}{GAP}pop {population}")
     };
-    let counts = [40, 18, 12]
-        .map(counts)
-        .into_iter()
-        .find(|text| text.len() + 20 <= width)
-        .unwrap_or(counts(6));
+    // While paused, someone may be stepping, and then the last digit matters.
+    let spare = if frame.activity == Activity::Paused { 8 } else { 28 };
+    let mut ways = [(40, 40), (40, 9), (18, 9), (12, 9), (9, 9)].into_iter().map(counts);
+    let counts = ways.find(|text| text.len() + spare <= width).unwrap_or_else(|| counts((6, 6)));
 
     let mut items = items(frame, look);
     let mut by_rank: Vec<&mut Item> = items.iter_mut().collect();

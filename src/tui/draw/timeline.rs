@@ -32,7 +32,7 @@ pub fn timeline(frame: &Frame, area: Rect, buffer: &mut Buffer, look: &Look) {
         .style(look.text())
         .border_style(look.faint())
         .title_top(label(format!("population, up to {}", abridged(format!("{peak:.0}"), 7))))
-        .title_top(label(", and . scrub, or drag".into()).right_aligned())
+        .title_top(label("drag, or , and . to scrub; t closes".into()).right_aligned())
         .title_bottom(label(abridged(first, 12)))
         .title_bottom(label(abridged(last, 12)).right_aligned());
     let bar = |&generation: &u128| {
