@@ -45,6 +45,7 @@ fn one_glider_in_every_format_and_as_people_paste_it() {
         "My first glider!\n\nx = 3, y = 3, rule = B3/S23, fps = 10\nbo$2bo$3o!",
         "Look:\n```rle\nx = 3, y = 3\nbo$2bo$3o\n```\nNice, no?",
         "[code]x = 3, y = 3, rule = B3/S23\nbo$2bo$3o![/code]",
+        "> x = 3, y = 3\n>\n> > bo$2bo$3o!\n",
         "x = 3, y = 3, rule = LifeHistory\nBAB$2DC$AEA!",
         "!Name: Glider\n!\n.O\n..O\nO*O\n",
         " x\n  x\nxxx",

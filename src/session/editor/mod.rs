@@ -2,24 +2,20 @@
 
 mod clip;
 mod mouse;
+mod selection;
 
 use self::clip::{Clip, Floating};
 use super::voyage::Voyage;
 use super::{Editing, Reply, Stage, Tool};
 use crate::engine::Settings;
 use crate::error::{Error, Result};
-use crate::format::{self, About, Format};
-use crate::geometry::{Point, Rect, Transform};
+use crate::format;
+use crate::geometry::{Point, Rect};
 use crate::pattern::{Pattern, Soup};
 use crate::raster::Sampler;
 use crate::render::{Camera, Canvas, Ink};
 use crate::rule::Rule;
 use crate::scene::Piece;
-use crate::snapshot::Snapshot;
-use crate::text::counted;
-
-/// Terminals drop or cut a longer text for the clipboard.
-const MOST_CELLS_TO_SEND: u128 = 1 << 20;
 
 #[derive(Default)]
 pub struct Editor {
@@ -233,17 +229,6 @@ impl Editor {
         }
     }
 
-    fn begin_selection(&mut self, desk: &Desk<'_>) {
-        self.anchor = desk.dot_of(self.cursor);
-        self.extend_selection(desk);
-    }
-
-    fn extend_selection(&mut self, desk: &Desk<'_>) {
-        let region = self.anchor.union(desk.dot_of(self.cursor)).intersection(Rect::WITHIN_LIMIT);
-        let world = desk.voyage.simulation().topology().region();
-        self.selection = region.and_then(|region| region.intersection(world));
-    }
-
     fn is_on_cell(&self, desk: &Desk<'_>) -> bool {
         let nearby = desk.voyage.simulation().cells().extract_near(Rect::square(self.cursor, 1));
         nearby.cell(self.cursor).state > 0
@@ -272,81 +257,6 @@ impl Editor {
             desk.voyage.edit(edited);
         }
         self.stroke = Some((desk.voyage.revision(), now.generation));
-        Ok(())
-    }
-
-    /// Throws away the floating pattern, even if it came out of the world, or else the subject.
-    fn remove(&mut self, desk: &mut Desk<'_>) -> Result<()> {
-        let now = desk.voyage.snapshot();
-        let region = match self.floating.take() {
-            Some(floating) => floating.source,
-            None => Some(self.subject(&now)?),
-        };
-        region.inspect(|&region| desk.voyage.edit(now.with_cells(now.cells.outside(region))));
-        self.tool = None;
-        Ok(())
-    }
-
-    /// The selection, or without one the whole pattern.
-    fn subject(&self, now: &Snapshot) -> Result<Rect> {
-        self.selection.or(now.cells.bounds()).ok_or_else(|| refusal("the world is empty"))
-    }
-
-    /// Puts other cells in place of the subject's.
-    fn replace_subject(
-        &mut self,
-        desk: &mut Desk<'_>,
-        replace: impl FnOnce(Pattern, Rect) -> Result<Pattern>,
-    ) -> Result<()> {
-        let now = desk.voyage.snapshot();
-        let region = self.subject(&now)?;
-        let replacement = clip::fitted(&replace(now.cells.inside(region), region)?, now.topology)?;
-        desk.voyage.edit(now.with_cells(now.cells.outside(region).union(&replacement)));
-        self.tool = None;
-        Ok(())
-    }
-
-    fn transform(&mut self, transform: Transform, desk: &mut Desk<'_>) -> Result<()> {
-        if let Some(floating) = &mut self.floating {
-            floating.clip.cells = floating.clip.cells.transformed(transform);
-            return Ok(());
-        }
-        let mut turned = None;
-        self.replace_subject(desk, |cells, region| {
-            let image = transform.image(region);
-            // Rounding towards zero brings four turns back to where they began.
-            let inset =
-                Point::new((region.width - image.width) / 2, (region.height - image.height) / 2);
-            let offset = region.corner() + inset - image.corner();
-            turned = Some(image.translated(offset));
-            Ok(cells.transformed(transform).translated(offset))
-        })?;
-        self.selection = self.selection.and(turned);
-        Ok(())
-    }
-
-    fn copy(&mut self, desk: &mut Desk<'_>) -> Result<()> {
-        let now = desk.voyage.snapshot();
-        let cells = match &self.floating {
-            Some(floating) => floating.clip.cells.clone(),
-            None => now.cells.inside(self.subject(&now)?),
-        };
-        let cells = cells.without_ages().moved_to(Point::ORIGIN);
-        if cells.is_empty() {
-            return Err(refusal("the selection is empty"));
-        }
-        let copied = counted(cells.population(), "cell");
-        if cells.rough_population() <= MOST_CELLS_TO_SEND {
-            let alone = Snapshot { cells: cells.clone(), rule: now.rule, ..Snapshot::default() };
-            desk.replies.push(Reply::Copied(Format::Rle.to_text(&alone, &About::default())?));
-            desk.tell(format!("copied {copied}"));
-        } else {
-            desk.tell(format!(
-                "copied {copied} for p; that is too many for the system's clipboard"
-            ));
-        }
-        (self.clipboard, self.tool) =
-            (Some(Clip::centred(&cells, Some(now.rule), now.generation)), None);
         Ok(())
     }
 }

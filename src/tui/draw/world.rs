@@ -79,7 +79,7 @@ fn by_occupancy(halves: [Ink; 2], cell: &mut Cell, look: &Look) {
 fn cursor(ink: Ink, column: usize, cell: &mut Cell, look: &Look) {
     let style =
         if ink == Ink::CursorOnCell { look.highlight().reversed() } else { look.highlight() };
-    cell.set_char(if column % 2 == 0 { '[' } else { ']' }).set_style(style.bold());
+    cell.set_char(if column.is_multiple_of(2) { '[' } else { ']' }).set_style(style.bold());
 }
 
 fn braille(canvas: &Canvas, (x, y): (usize, usize), cell: &mut Cell, look: &Look) {
