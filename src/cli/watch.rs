@@ -95,7 +95,9 @@ impl Args {
                     .into(),
             );
         }
-        *keeper = keeper.continuing(&path);
+        if kept != Kept::Watched {
+            *keeper = keeper.continuing(&path);
+        }
         Ok((scene, Some(kept)))
     }
 }
