@@ -111,7 +111,7 @@ mod draw {
 
     #[divan::bench]
     fn half_blocks(bencher: Bencher<'_, '_>) {
-        let mut screen = screen(&torus(400, "Brian's Brain".parse().unwrap()), 0);
+        let mut screen = screen(&torus(400, "34 Life".parse().unwrap()), 0);
         bencher.bench_local(|| screen.step().unwrap());
     }
 

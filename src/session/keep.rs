@@ -36,7 +36,7 @@ impl Kept {
 
     fn most_files(self) -> usize {
         match self {
-            Self::Edited | Self::Drawn => 20,
+            Self::Edited | Self::Drawn => 100,
             Self::Watched => 1,
         }
     }

@@ -1,25 +1,37 @@
-//! The vector for any CPU: plain arrays, in loops that the compiler vectorises.
-
-use std::array::from_fn;
+//! The vector for any CPU: four of the 128-bit registers that every 64-bit CPU has.
 
 use bytemuck::cast;
+use wide::{u32x4, u64x2};
 
 use super::vector::{Lanes, Vector, bit_operators};
 
 #[derive(Clone, Copy)]
-pub struct Portable([u32; 16]);
+pub struct Portable([u32x4; 4]);
 
 impl Portable {
     #[inline(always)]
-    fn zip(self, other: Self, combine: impl Fn(u32, u32) -> u32) -> Self {
-        Self(from_fn(|row| combine(self.0[row], other.0[row])))
+    fn rows(self) -> [u32; 16] {
+        cast(self.0)
     }
 
     #[inline(always)]
-    fn slide(self, next: Self, rows: usize) -> Self {
-        Self(from_fn(
-            |row| if row + rows < 16 { self.0[row + rows] } else { next.0[row + rows - 16] },
-        ))
+    fn zip(self, other: Self, combine: impl Fn(u32x4, u32x4) -> u32x4) -> Self {
+        let (Self([a, b, c, d]), Self([e, f, g, h])) = (self, other);
+        Self([combine(a, e), combine(b, f), combine(c, g), combine(d, h)])
+    }
+
+    #[inline(always)]
+    fn map(self, change: impl Fn(u32x4) -> u32x4) -> Self {
+        self.zip(self, |rows, _| change(rows))
+    }
+
+    /// In each register, its rows from number `first` on, and then those of `next`.
+    #[inline(always)]
+    fn splice(self, next: Self, first: usize) -> Self {
+        self.zip(next, |rows, next| {
+            let both: [u32; 8] = cast([rows, next]);
+            u32x4::from_array([both[first], both[first + 1], both[first + 2], both[first + 3]])
+        })
     }
 }
 
@@ -52,12 +64,12 @@ impl Vector for Portable {
 
     #[inline(always)]
     fn from_short_rows(rows: &[u16; 16]) -> Self {
-        Self(rows.map(u32::from))
+        Self(cast(rows.map(u32::from)))
     }
 
     #[inline(always)]
     fn to_short_rows(self) -> [u16; 16] {
-        self.0.map(|row| row as u16)
+        self.rows().map(|row| row as u16)
     }
 
     #[inline(always)]
@@ -67,41 +79,42 @@ impl Vector for Portable {
 
     #[inline(always)]
     fn shift_lanes_left(self, bits: u32) -> Self {
-        Self(cast(self.to_lanes().0.map(|lane| lane << bits)))
+        self.map(|rows| cast(cast::<u32x4, u64x2>(rows) << bits))
     }
 
     #[inline(always)]
     fn shift_lanes_right(self, bits: u32) -> Self {
-        Self(cast(self.to_lanes().0.map(|lane| lane >> bits)))
+        self.map(|rows| cast(cast::<u32x4, u64x2>(rows) >> bits))
     }
 
     #[inline(always)]
     fn shift_rows_left(self, bits: u32) -> Self {
-        Self(self.0.map(|row| row << bits))
+        self.map(|rows| rows << bits)
     }
 
     #[inline(always)]
     fn shift_rows_right(self, bits: u32) -> Self {
-        Self(self.0.map(|row| row >> bits))
+        self.map(|rows| rows >> bits)
     }
 
     #[inline(always)]
     fn slide_one_row(self, next: Self) -> Self {
-        self.slide(next, 1)
+        self.splice(Self([self.0[1], self.0[2], self.0[3], next.0[0]]), 1)
     }
 
     #[inline(always)]
     fn slide_eight_rows(self, next: Self) -> Self {
-        self.slide(next, 8)
+        Self([self.0[2], self.0[3], next.0[0], next.0[1]])
     }
 
     #[inline(always)]
     fn slide_fifteen_rows(self, next: Self) -> Self {
-        self.slide(next, 15)
+        Self([self.0[3], next.0[0], next.0[1], next.0[2]]).splice(next, 3)
     }
 
     #[inline(always)]
     fn rows_meeting(self, mask: Self) -> u16 {
-        (0..16).fold(0, |rows, row| rows | u16::from(self.0[row] & mask.0[row] != 0) << row)
+        let blank = (self & mask).map(|rows| rows.simd_eq(u32x4::ZERO)).0;
+        !(0..4).fold(0, |rows, part| rows | blank[part].to_bitmask() << (4 * part)) as u16
     }
 }
