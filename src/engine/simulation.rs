@@ -63,6 +63,11 @@ impl Simulation {
         self.moment.topology
     }
 
+    /// Whether the world is known to repeat itself from now on.
+    pub fn is_in_a_cycle(&self) -> bool {
+        self.cycle.as_ref().is_some_and(|watch| watch.period().is_some())
+    }
+
     pub fn cells(&self) -> &dyn Cells {
         match &self.runner {
             Some(runner) => runner.engine.as_ref(),

@@ -152,13 +152,11 @@ impl Voyage {
 
     /// Over new ground it stops often enough for the timeline to show what happened on the way.
     fn until_sample(&self, target: u128) -> u128 {
-        let spacing = ((target - self.history.first_generation()) / SAMPLES_PER_JOURNEY)
-            .max(4)
-            .next_power_of_two();
-        if self.generation() < self.history.last_generation() {
-            self.history.last_generation() - self.generation()
-        } else {
-            spacing
+        let spacing = (target - self.history.first_generation()) / SAMPLES_PER_JOURNEY;
+        match self.history.last_generation().saturating_sub(self.generation()) {
+            _ if self.simulation.is_in_a_cycle() => u128::MAX,
+            0 => spacing.max(4).next_power_of_two(),
+            known_ground => known_ground,
         }
     }
 
