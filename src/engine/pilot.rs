@@ -16,7 +16,7 @@ use crate::snapshot::Snapshot;
 /// The most generations a frame at which the eye follows single cells, and ages matter.
 pub const WATCHABLE_GENERATIONS: u128 = 16;
 
-/// The [`LifeProcessor`](crate::LifeProcessor) steps this many cells in under a millisecond.
+/// The [`LifeProcessor`](crate::LifeProcessor) steps this many cells in about a millisecond.
 const WINDOW_CELLS: i128 = 1 << 16;
 
 /// Above this many blocks, tiles take over a frame just to be built.

@@ -64,12 +64,21 @@ impl History {
         self.anchors.range(generation + 1..).next().map(|(_, anchor)| &anchor.snapshot)
     }
 
+    /// The anchor that `generation` descends from.
+    pub fn anchor_for(&self, generation: u128) -> &Snapshot {
+        let anchor = self.anchors.range(..=generation.max(self.first_generation())).next_back();
+        &anchor.expect("there is always an anchor").1.snapshot
+    }
+
     /// The best place to run to `target` from, at least `run_up` before it unless it is an anchor.
     pub fn base_for(&self, target: u128, run_up: u128) -> &Snapshot {
-        let anchor = self.anchors.range(..=target.max(self.first_generation())).next_back();
-        let checkpoint = self.checkpoints.range(..=target.saturating_sub(run_up)).next_back();
-        let latest = checkpoint.into_iter().chain(anchor).max_by_key(|&(generation, _)| generation);
-        &latest.expect("there is always an anchor").1.snapshot
+        let anchor = self.anchor_for(target);
+        match self.checkpoints.range(..=target.saturating_sub(run_up)).next_back() {
+            Some((&generation, checkpoint)) if generation > anchor.generation => {
+                &checkpoint.snapshot
+            }
+            _ => anchor,
+        }
     }
 
     /// Records an edit. What came after it will now never happen.

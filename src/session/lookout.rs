@@ -79,8 +79,8 @@ impl Lookout {
 
     /// A few words, once the world has died or settled.
     pub fn fate(&self, voyage: &Voyage) -> Option<String> {
-        let has_run = voyage.history().base_for(voyage.generation(), u128::MAX).generation
-            < voyage.generation();
+        let has_run =
+            voyage.history().anchor_for(voyage.generation()).generation < voyage.generation();
         if *voyage.population() == 0u8.into() {
             return has_run.then(|| "died out".into());
         }

@@ -21,7 +21,7 @@ pub use history::Timeline;
 pub use keep::{Keeper, Kept};
 pub use player::{Options, Player, Role};
 pub use speed::Speed;
-pub use worker::{Worker, catch_panics};
+pub use worker::{Worker, catch_panics, time_until};
 
 #[cfg(test)]
 pub mod tests;

@@ -98,6 +98,11 @@ pub fn catch_panics(wake: impl Fn() + Send + Sync + 'static) -> Arc<OnceLock<Str
     first
 }
 
+/// How long to wait for a deadline. Without one, that is for good.
+pub fn time_until(deadline: Option<Instant>) -> Duration {
+    deadline.map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()))
+}
+
 /// Where a job's results go.
 #[derive(Clone)]
 struct Post {
@@ -144,9 +149,7 @@ fn serve(
 
 /// Waits for a command or for work to be due, obeys all that have come, and says whether to go on.
 fn obey_all(player: &mut Player, inbox: &Receiver<Option<Command>>, interrupt: &Interrupt) -> bool {
-    let wait = player
-        .deadline()
-        .map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
+    let wait = time_until(player.deadline());
     let first = match inbox.recv_timeout(wait) {
         Ok(message) => Some(message),
         Err(RecvTimeoutError::Timeout) => None,

@@ -26,7 +26,9 @@ use crate::engine::Settings;
 use crate::folders;
 use crate::render::Screen;
 use crate::scene::Scene;
-use crate::session::{Keeper, Message, Options, Reply, Role, Speed, Worker, catch_panics};
+use crate::session::{
+    Keeper, Message, Options, Reply, Role, Speed, Worker, catch_panics, time_until,
+};
 
 /// A save that holds up the exit for longer than this is announced.
 const UNANNOUNCED_WAIT: Duration = Duration::from_millis(150);
@@ -89,9 +91,7 @@ struct Shell {
 impl Shell {
     fn serve(&mut self, app: &mut App, wakes: &Receiver<Wake>) -> io::Result<()> {
         loop {
-            let wait = app
-                .deadline()
-                .map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
+            let wait = time_until(app.deadline());
             // Mouse movements come in floods, so all that has come is handled before drawing once.
             for wake in wakes.recv_timeout(wait).into_iter().chain(wakes.try_iter()) {
                 let effects = match wake {
@@ -172,8 +172,7 @@ fn finish(
     thread::spawn(move || waker.send(Wake::Finished(worker.finish())).is_ok());
     let mut announce_at = Some(Instant::now() + UNANNOUNCED_WAIT);
     loop {
-        let wait =
-            announce_at.map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
+        let wait = time_until(announce_at);
         match wakes.recv_timeout(wait) {
             Ok(Wake::Finished(replies)) => {
                 return replies.into_iter().filter_map(Reply::into_problem).collect();

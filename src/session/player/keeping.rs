@@ -41,7 +41,7 @@ impl Player {
             return;
         }
         let present = self.voyage.scene();
-        let snapshot = self.voyage.history().base_for(u128::MAX, u128::MAX).clone();
+        let snapshot = self.voyage.history().anchor_for(u128::MAX).clone();
         let drawn = Scene { snapshot, ..present.clone() };
         if !self.options.is_resumed {
             self.keep(drawn.clone(), Kept::Drawn);
